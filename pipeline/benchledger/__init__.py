@@ -1,0 +1,1 @@
+"""Benchledger: a warehouse of AI-hardware benchmark evidence."""

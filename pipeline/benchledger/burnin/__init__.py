@@ -1,0 +1,1 @@
+"""GPU acceptance evidence: burn-in reports, gpu-burn logs and nccl-tests logs."""

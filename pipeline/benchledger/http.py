@@ -1,0 +1,103 @@
+"""GET with time-outs, a size limit, and retries that respect rate limits."""
+
+import re
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import requests
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
+
+from benchledger.errors import SourceError
+from benchledger.limits import MAX_FILE_BYTES, megabytes
+from benchledger.settings import Fetch
+
+# GitHub asks for at least a minute when a rate limit comes without a time.
+UNSTATED_LIMIT_WAIT_S = 60
+# A body may take this many time-outs in all, so that a trickle cannot hold up a night.
+TIMEOUTS_PER_BODY = 20
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+
+def without_credentials(text: str) -> str:
+    return re.sub(r"(?<=://)[^/\s]*@", "", text)
+
+
+def public_url(url: str) -> str:
+    """The address without the parts that may hold a secret."""
+    return without_credentials(url).partition("?")[0]
+
+
+def get(
+    url: str,
+    policy: Fetch,
+    headers: Mapping[str, str] | None = None,
+    expected: tuple[int, ...] = (200,),
+) -> Reply:
+    """requests follows redirects, and drops `Authorization` when one leads to another host."""
+    for attempt in range(policy.retries + 1):
+        wait_s: float | None = min(2**attempt, policy.max_wait_s)
+        try:
+            reply = _get_once(url, policy.timeout_s, headers or {})
+        except requests.RequestException as error:
+            cause = _describe(error, policy.timeout_s)
+        else:
+            if reply.status in expected:
+                return reply
+            cause = f"HTTP {reply.status}"
+            if (limit_s := _rate_limit_wait_s(reply)) is not None:
+                cause, wait_s = f"{cause}, rate limit reached; retry in {limit_s:.0f} s", limit_s
+            elif reply.status < 500:
+                wait_s = None
+        if wait_s is None or wait_s > policy.max_wait_s or attempt == policy.retries:
+            break
+        time.sleep(wait_s)
+    raise SourceError(f"{public_url(url)}: {cause}")
+
+
+def _get_once(url: str, timeout_s: float, headers: Mapping[str, str]) -> Reply:
+    deadline = time.monotonic() + TIMEOUTS_PER_BODY * timeout_s
+    headers = {"User-Agent": "benchledger", **headers}
+    with requests.get(url, headers=headers, timeout=timeout_s, stream=True) as response:
+        body = bytearray()
+        for chunk in response.iter_content(1 << 16):
+            body += chunk
+            if len(body) > MAX_FILE_BYTES:
+                raise SourceError(f"{public_url(url)}: over the {megabytes(MAX_FILE_BYTES)} limit")
+            if time.monotonic() > deadline:
+                raise requests.Timeout
+        return Reply(response.status_code, response.headers, bytes(body))
+
+
+def _rate_limit_wait_s(reply: Reply) -> float | None:
+    if reply.status not in (403, 429, 503):
+        return None
+    if "Retry-After" in reply.headers:
+        try:
+            return Retry().parse_retry_after(reply.headers["Retry-After"])
+        except InvalidHeader:
+            return UNSTATED_LIMIT_WAIT_S
+    reset = reply.headers.get("x-ratelimit-reset", "")
+    if reply.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
+        return max(0, int(reset) - time.time()) + 1
+    if reply.status == 429 or b"rate limit" in reply.body.lower():
+        return UNSTATED_LIMIT_WAIT_S
+    return None
+
+
+def _describe(error: requests.RequestException, timeout_s: float) -> str:
+    """In our own words: requests' messages are long, and may quote a header or a query."""
+    if isinstance(error, requests.Timeout) or "timed out" in str(error):
+        return f"timed out after {timeout_s:g} s"
+    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+        return "the response was cut off"
+    if system_error := re.search(r"\[(?:Errno -?\d+|SSL: \w+)\] ([^'\")(]+)", str(error)):
+        return system_error[1].strip().lower()
+    return f"the request failed ({type(error).__name__})"

@@ -1,0 +1,213 @@
+"""The ledger: immutable, content-addressed bytes and a journal of how they arrived.
+
+    FORMAT                 the format version
+    journal.jsonl          one entry a line, only ever appended to
+    blobs/ab/<sha256>.zst  the original bytes, compressed
+
+A blob is durable before an entry names it, and an entry counts once its newline is written.
+"""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Protocol
+
+import msgspec
+import zstandard
+
+from benchledger.errors import BenchledgerError
+from benchledger.files import sha256, sync, write_atomically
+
+FORMAT_VERSION = 1
+ID_LENGTH = 16
+
+
+def utc_now() -> datetime:
+    """Times are UTC without a zone, in the ledger as in the warehouse."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+class _Entry(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, tag=str.lower):
+    at: datetime
+
+
+class Upload(_Entry, frozen=True):
+    """A user's file arrived. The same bytes arrive again only to be given another host."""
+
+    sha256: str
+    name: str
+    route: str
+    host: str | None = None
+
+    @property
+    def id(self) -> str:
+        return self.sha256[:ID_LENGTH]
+
+
+class Refusal(_Entry, frozen=True):
+    """A file in the inbox could not be stored, so only the reason is kept."""
+
+    name: str
+    reason: str
+
+    @property
+    def id(self) -> str:
+        return sha256(f"{self.name}\0{self.reason}".encode())[:ID_LENGTH]
+
+
+class Retraction(_Entry, frozen=True):
+    """An upload, report or run was withdrawn, or with `undo` restored."""
+
+    target_id: str
+    reason: str
+    undo: bool = False
+
+
+class Revision(_Entry, frozen=True):
+    """A release's ref was found at a commit."""
+
+    release: str
+    repo: str
+    commit: str
+    tree_url: str
+    readable: bool
+    summary_name: str | None = None
+    summary_sha256: str | None = None
+    manifest_sha256: str | None = None
+    """A blob of JSON, `{path: [git object id, sha256]}`, for the commit's evidence files."""
+
+
+Entry = Upload | Refusal | Retraction | Revision
+Manifest = dict[str, tuple[str, str]]
+_ENTRY_DECODER: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
+
+
+class Evidence(Protocol):
+    """What staging reads: the ledger, or the bundled sample in its place."""
+
+    def entries(self) -> list[Entry]: ...
+
+    def read(self, digest: str) -> bytes: ...
+
+
+def read_manifest(evidence: Evidence, digest: str) -> Manifest:
+    return msgspec.json.decode(evidence.read(digest), type=Manifest)
+
+
+def retracted(entries: Sequence[Entry]) -> dict[str, Retraction]:
+    """The retractions in force, by the id that they withdraw."""
+    latest = {entry.target_id: entry for entry in entries if isinstance(entry, Retraction)}
+    return {target: entry for target, entry in latest.items() if not entry.undo}
+
+
+@dataclass
+class Ledger:
+    """Safe from several processes; each thread needs its own instance."""
+
+    root: Path
+    _entries: list[Entry] = field(default_factory=list, init=False, repr=False)
+    _bytes_read: int = field(default=0, init=False, repr=False)
+    _unsynced_folders: set[Path] = field(default_factory=set, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        marker = self.root / "FORMAT"
+        found = marker.read_text().strip() if marker.exists() else str(FORMAT_VERSION)
+        if found != str(FORMAT_VERSION):
+            raise BenchledgerError(
+                f"The ledger in {self.root} has format {found[:20]}, and this version reads format"
+                f" {FORMAT_VERSION}. Nothing was changed. Upgrade Benchledger."
+            )
+
+    @property
+    def journal(self) -> Path:
+        return self.root / "journal.jsonl"
+
+    def blob_path(self, digest: str) -> Path:
+        return self.root / "blobs" / digest[:2] / f"{digest}.zst"
+
+    def store(self, data: bytes) -> str:
+        """Keep the bytes and return their SHA-256. Storing them again mends a damaged copy."""
+        digest = sha256(data)
+        path = self.blob_path(digest)
+        if not path.exists() or self._damage(digest):
+            self._create()
+            write_atomically(path, zstandard.compress(data, level=1))
+        self._unsynced_folders |= {path.parent, path.parent.parent}
+        return digest
+
+    def read(self, digest: str) -> bytes:
+        path = self.blob_path(digest)
+        try:
+            data = zstandard.ZstdDecompressor().decompressobj().decompress(path.read_bytes())
+        except (FileNotFoundError, zstandard.ZstdError):
+            data = None
+        if data is None or sha256(data) != digest:
+            raise BenchledgerError(
+                f"The blob {path} is {'damaged' if path.exists() else 'missing'}."
+                " Restore it from a backup, or add the original file again."
+            )
+        return data
+
+    def append(self, entries: Sequence[Entry]) -> None:
+        """Return once the entries, and the blobs stored before them, are on disk."""
+        from filelock import FileLock  # slow to import, and readers never lock
+
+        if not entries:
+            return
+        self._create()
+        while self._unsynced_folders:
+            sync(self._unsynced_folders.pop())
+        with FileLock(self.root / "journal.lock"), self.journal.open("ab") as journal:
+            self.entries()
+            # Anything past the last newline is a killed writer's, and was never acknowledged.
+            journal.truncate(self._bytes_read)
+            journal.write(msgspec.json.Encoder().encode_lines(entries))
+            journal.flush()
+            os.fsync(journal.fileno())
+        sync(self.root)
+
+    def entries(self) -> list[Entry]:
+        """Every entry, oldest first. Later calls read only what was appended since."""
+        if self.journal.exists():
+            with self.journal.open("rb") as journal:
+                journal.seek(self._bytes_read)
+                *lines, _unfinished = journal.read().split(b"\n")
+            for line in lines:
+                try:
+                    self._entries.append(_ENTRY_DECODER.decode(line))
+                except ValueError as error:
+                    raise BenchledgerError(
+                        f"Line {len(self._entries) + 1} of {self.journal} is damaged ({error})."
+                        " Restore the file from a backup."
+                    ) from error
+                self._bytes_read += len(line) + 1
+        return list(self._entries)
+
+    def verify(self) -> tuple[int, list[str]]:
+        """The number of blobs checked, and a message for each one that is damaged or missing."""
+        digests = {path.stem for path in self.root.glob("blobs/*/*.zst")} | set(self._named())
+        return len(digests), list(filter(None, map(self._damage, sorted(digests))))
+
+    def _named(self) -> Iterator[str]:
+        for entry in self.entries():
+            if isinstance(entry, Upload):
+                yield entry.sha256
+            elif isinstance(entry, Revision):
+                yield from filter(None, (entry.summary_sha256, entry.manifest_sha256))
+                if entry.manifest_sha256 and not self._damage(entry.manifest_sha256):
+                    manifest = read_manifest(self, entry.manifest_sha256)
+                    yield from (digest for _, digest in manifest.values())
+
+    def _damage(self, digest: str) -> str | None:
+        try:
+            self.read(digest)
+        except BenchledgerError as error:
+            return str(error)
+        return None
+
+    def _create(self) -> None:
+        if not (self.root / "FORMAT").exists():
+            write_atomically(self.root / "FORMAT", f"{FORMAT_VERSION}\n".encode())
+            sync(self.root.parent)

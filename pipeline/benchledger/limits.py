@@ -1,0 +1,27 @@
+"""Limits on input, set well above real use. docs/uploads.md lists them."""
+
+from benchledger.errors import RejectedError
+
+MAX_FILE_BYTES = 256_000_000  # a day of gpu-burn progress lines
+MAX_DOCUMENT_BYTES = 32_000_000  # JSON and tables, which grow manyfold in memory
+MAX_UNPACKED_XLSX_BYTES = 128_000_000
+MAX_XLSX_CELLS = 10_000_000
+MAX_ROWS = 100_000
+MAX_GPUS_PER_REPORT = 256
+
+
+def megabytes(size_bytes: int) -> str:
+    return f"{size_bytes / 1e6:,.0f} MB"
+
+
+def check_size(size_bytes: int, limit_bytes: int = MAX_FILE_BYTES, what: str = "the file") -> None:
+    if size_bytes > limit_bytes:
+        raise RejectedError(
+            f"{what} is too large: {megabytes(size_bytes)}, and the limit is"
+            f" {megabytes(limit_bytes)}"
+        )
+
+
+def check_count(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise RejectedError(f"the file has more than {limit:,} {things}, the limit; split it")

@@ -1,0 +1,1 @@
+"""MLPerf Inference results, fetched by revision."""

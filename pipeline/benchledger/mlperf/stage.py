@@ -1,0 +1,40 @@
+"""Stages every stored revision of the configured releases."""
+
+import msgspec
+
+from benchledger.home import Home
+from benchledger.ledger import read_manifest
+from benchledger.mlperf.fetch import revisions_of
+from benchledger.mlperf.schema import FILE_MODELS, RevisionRow
+from benchledger.mlperf.summary import parse_summary
+from benchledger.mlperf.tree import parse_manifest, parsers_for
+from benchledger.reading.frames import Parser, Row
+from benchledger.sample import Sample, evidence_for, releases_for
+from benchledger.settings import Settings
+from benchledger.staging import StagedState, Store
+
+STORE = "mlperf"
+
+
+def stage_mlperf(home: Home, settings: Settings) -> StagedState:
+    evidence = evidence_for(home)
+    files: dict[str, Parser] = {}
+    revisions: list[Row] = []
+    for release in releases_for(evidence, settings):
+        for sequence, revision in enumerate(revisions_of(evidence, release)):
+            revisions.append(
+                msgspec.structs.asdict(revision)
+                | {
+                    "sequence": sequence,
+                    "revision": revision.commit,
+                    "fetched_at": revision.at,
+                    "is_official": release.is_official,
+                    "is_excerpt": isinstance(evidence, Sample),
+                }
+            )
+            if revision.manifest_sha256 and revision.manifest_sha256 not in files:
+                files |= parsers_for(read_manifest(evidence, revision.manifest_sha256))
+                files[revision.manifest_sha256] = parse_manifest
+            if revision.summary_sha256:
+                files[revision.summary_sha256] = parse_summary
+    return Store(home, STORE).stage(evidence, files, FILE_MODELS, {RevisionRow: revisions})

@@ -1,0 +1,1 @@
+"""The questions that the commands ask of a published warehouse."""

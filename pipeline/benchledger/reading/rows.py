@@ -1,0 +1,97 @@
+"""Turns a table's cells into typed rows, by the column types of its layout's model."""
+
+import json
+from collections.abc import Callable
+from datetime import date, datetime
+from typing import Any
+
+from benchledger.errors import RejectedError
+from benchledger.reading.cells import Conventions, truth
+from benchledger.reading.frames import LINEAGE_COLUMNS, Parsed, Row, columns_of
+from benchledger.reading.tables import Table, header_key
+
+_NO_TEXT = ("", "N/A", "None")
+_NO_VALUE = ("", "n/a", "na", "#n/a", "none", "null", "-", "–", "—", "unknown", "tbd")  # noqa: RUF001
+
+
+def read_rows(table: Table) -> Parsed:
+    """The table's rows under its model. A row with an unreadable cell is rejected by itself."""
+    model = table.layout.model
+    positions = _locate_columns(table)
+    types = {name: columns_of(model)[name].python_type for name in positions}
+    readers = _cell_readers(table, positions, types)
+    parsed = Parsed(table.layout.name, headers={n: table.header[p] for n, p in positions.items()})
+    first = table.layout.first_row
+    numbers = table.row_numbers or range(first, first + len(table.rows))
+    rows = parsed.rows.setdefault(model, [])
+    for number, cells in zip(numbers, table.rows, strict=True):
+        if any(cells[len(table.header) :]) or len(cells) < len(table.header) - 1:
+            parsed.reject(
+                number,
+                None,
+                f"the row has {len(cells)} cells and the header {len(table.header)}:"
+                " it is cut short, or a value holds an unquoted separator",
+            )
+            continue
+        row: Row = {"source_row": number}
+        for name, position in positions.items():
+            cell = cells[position] if position < len(cells) else None
+            try:
+                row[name] = _read_cell(cell, types[name], readers[types[name]])
+            except ValueError as error:
+                parsed.reject(number, name, f"{str(cell).strip()[:60]!r} {error}")
+                break
+            except RejectedError as error:
+                raise RejectedError(f"row {number}, {table.header[position]}: {error}") from error
+        else:
+            rows.append(row)
+    return parsed
+
+
+def _locate_columns(table: Table) -> dict[str, int]:
+    keys = [header_key(name) for name in table.header]
+    positions: dict[str, int] = {}
+    missing: list[str] = []
+    for name, column in columns_of(table.layout.model).items():
+        spellings = table.layout.spellings.get(name, [name])
+        key = next((key for key in map(header_key, spellings) if key in keys), None)
+        if name in LINEAGE_COLUMNS or not spellings:
+            continue
+        if key is not None:
+            if keys.count(key) > 1:
+                raise RejectedError(f"the column {table.header[keys.index(key)]} appears twice")
+            positions[name] = keys.index(key)
+        elif column.is_required:
+            missing.append(spellings[0])
+    if missing:
+        raise RejectedError(f"this {table.layout.name} has no column {', '.join(missing)}")
+    return positions
+
+
+def _cell_readers(
+    table: Table, positions: dict[str, int], types: dict[str, type]
+) -> dict[type, Callable[[str], Any]]:
+    def texts(*wanted: type) -> set[str]:
+        chosen = [position for name, position in positions.items() if types[name] in wanted]
+        cells = (row[position] for row in table.rows for position in chosen if position < len(row))
+        return {cell.strip() for cell in cells if isinstance(cell, str)}
+
+    conventions = Conventions.infer(texts(float), texts(date, datetime), table.delimiter)
+    return {
+        str: str,
+        bool: truth,
+        int: conventions.whole_number,
+        float: conventions.number,
+        datetime: conventions.moment,
+        date: lambda text: conventions.moment(text).date(),
+    }
+
+
+def _read_cell(cell: Any, python_type: type, read: Callable[[str], Any]) -> Any:
+    if cell is None:
+        return None
+    if type(cell) is float and python_type is float:
+        return cell  # a JSON number follows no local convention
+    text = cell.strip() if isinstance(cell, str) else json.dumps(cell)
+    is_blank = text in _NO_TEXT if python_type is str else text.lower() in _NO_VALUE
+    return None if is_blank else read(text)

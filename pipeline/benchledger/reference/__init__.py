@@ -1,0 +1,1 @@
+"""Tables that users keep: prices, and rows that extend the dbt seeds."""

@@ -1,0 +1,135 @@
+"""The price table, and one table for each dbt seed, with the seed's columns."""
+
+from datetime import date
+
+import pandera.polars as pa
+
+from benchledger.reading.frames import RowFrame, measure, optional, positive
+
+ROUND = r"^v[0-9]+\.[0-9]+$"
+
+
+class Price(RowFrame):
+    """The price or declared power of one system (by `platform`) or of one chip."""
+
+    organization: str = optional()
+    platform: str = optional()
+    accelerator: str = optional()
+    price_usd: float = positive()
+    launch_price_usd: float = positive()
+    price_date: date
+    source: str
+    source_grade: str = pa.Field(isin=list("ABCDE"))
+    declared_power_w: float = positive()
+
+    class Config:
+        name = "prices"
+
+
+class Accelerator(RowFrame):
+    accelerator: str
+    vendor: str
+    has_nvlink: bool = optional()
+    memory_gb: float = positive()
+    memory_bandwidth_gb_per_s: float = positive()
+    tdp_w: float = positive()
+    max_operating_temp_c: float = positive()
+    hw_slowdown_temp_c: float = positive()
+    fp64_tensor_tflops: float = positive()
+    fp32_tflops: float = positive()
+    tf32_tflops: float = positive()
+    fp16_bf16_tflops: float = positive()
+    fp8_tflops: float = positive()
+    int8_tops: float = positive()
+    fp4_tflops: float = positive()
+    source: str = optional()
+    notes: str = optional()
+
+    class Config:
+        name = "accelerators"
+
+
+class AcceleratorAlias(RowFrame):
+    alias: str
+    accelerator: str
+
+    class Config:
+        name = "accelerator_aliases"
+
+
+class Model(RowFrame):
+    model: str
+    task: str
+    size_class: str
+    counts_tokens: bool
+    latency_unit: str = optional(isin=["ms", "s"])
+    bare_accuracy_metric: str = optional()
+    bare_accuracy_scale: float = positive()
+
+    class Config:
+        name = "models"
+
+
+class ModelAlias(RowFrame):
+    alias: str
+    model: str
+
+    class Config:
+        name = "model_aliases"
+
+
+class Release(RowFrame):
+    release: str = pa.Field(str_matches=ROUND)
+    published_on: date
+    note: str = optional()
+
+    class Config:
+        name = "releases"
+
+
+class BenchmarkVersion(RowFrame):
+    release: str = pa.Field(str_matches=ROUND)
+    model: str
+    unchanged_since: str = pa.Field(str_matches=ROUND)
+
+    class Config:
+        name = "benchmark_versions"
+
+
+class AccuracyTarget(RowFrame):
+    release: str = pa.Field(str_matches=ROUND)
+    model: str
+    scenario: str
+    metric: str
+    lower_bound: float = measure()
+    upper_bound: float = measure()
+    required: bool = optional()
+    source: str = optional()
+    note: str = optional()
+
+    class Config:
+        name = "accuracy_targets"
+
+
+class LatencyLimit(RowFrame):
+    release: str = pa.Field(str_matches=ROUND)
+    model: str
+    scenario: str
+    metric: str = pa.Field(isin=["ttft", "tpot", "latency"])
+    percentile: int = optional(isin=[99])
+    limit_ns: int = positive(required=True)
+    source: str = optional()
+    note: str = optional()
+
+    class Config:
+        name = "latency_limits"
+
+
+class InterconnectMark(RowFrame):
+    accelerator: str
+    gpu_count: int = positive(required=True)
+    pass_busbw_gb_per_s: float = positive(required=True)
+    source: str = optional()
+
+    class Config:
+        name = "interconnect_marks"

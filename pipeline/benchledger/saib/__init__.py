@@ -1,0 +1,1 @@
+"""Results of SAIB, the simple-ai-benchmarking client."""

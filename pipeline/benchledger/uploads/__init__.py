@@ -1,0 +1,1 @@
+"""The ways in for users' files: the inbox, `add` and HTTP."""

@@ -1,0 +1,145 @@
+"""The HTTP receiver: `POST /uploads`, and the three routes of SAIB's publish protocol."""
+
+import asyncio
+import base64
+import contextlib
+import hmac
+import logging
+import re
+from dataclasses import asdict
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse
+from starlette.routing import Route
+
+from benchledger.errors import BenchledgerError, RejectedError, UsageError
+from benchledger.home import Home
+from benchledger.ledger import Ledger, Upload
+from benchledger.limits import check_size
+from benchledger.reading.frames import Frame, Frames, ParsedFile, read_batch
+from benchledger.saib.schema import LlmRow, ProfileRow, VisionRow
+from benchledger.staging import Store
+from benchledger.uploads.intake import Intake, Receipt, check_host
+from benchledger.uploads.recognise import parse_upload
+from benchledger.uploads.stage import STORE
+
+log = logging.getLogger(__name__)
+
+# The table that each route accepts. None accepts any.
+ROUTES: dict[str, type[Frame] | None] = {
+    "uploads": None,
+    "benchmarks/llm/submit": LlmRow,
+    "benchmarks/submit": VisionRow,
+    "benchmarks/profiles/register": ProfileRow,
+}
+RUN_MODELS = (LlmRow, VisionRow)
+
+
+class _Receiver:
+    """Takes one upload at a time, so that of two equal ones exactly one is new."""
+
+    def __init__(self, home: Home) -> None:
+        self.intake = Intake(Ledger(home.ledger))
+        self.store = Store(home, STORE)
+        self.payload_hashes: set[str] = set()
+        self.indexed_files: set[str] = set()
+
+    def receive(self, name: str, body: bytes, host: str | None, model: type[Frame] | None) -> Receipt:
+        def screen(frames: Frames, receipt: Receipt) -> None:
+            if model is not None and model not in frames:
+                receipt.status = "refused"
+                receipt.problems = [f"this is a {receipt.kind}, which this route does not take"]
+            elif model in RUN_MODELS:
+                self._index_ledger()
+                if set(frames[model]["payload_hash"].str.to_lowercase()) <= self.payload_hashes:
+                    receipt.status = "duplicate"
+            seen.append(frames)
+
+        seen: list[Frames] = []
+        [receipt] = self.intake.receive([(name, body)], "http", host, screen)
+        if receipt.status == "stored":
+            self._index(seen[0])
+        return receipt
+
+    def _index_ledger(self) -> None:
+        """Learn the runs that came by other routes, from staging where it has read them."""
+        ledger = self.intake.ledger
+        uploads = {entry.sha256 for entry in ledger.entries() if isinstance(entry, Upload)}
+        if uploads - self.indexed_files:
+            staged = {model: self.store.read(model) for model in (ParsedFile, *RUN_MODELS)}
+            self._index(staged)
+            unread = uploads - self.indexed_files
+            self._index(read_batch((each, ledger.read(each), parse_upload) for each in unread))
+
+    def _index(self, frames: Frames) -> None:
+        self.indexed_files.update(frames[ParsedFile]["sha256"])
+        for model in frames.keys() & RUN_MODELS:
+            self.payload_hashes.update(frames[model]["payload_hash"].drop_nulls().str.to_lowercase())
+
+
+def create_app(home: Home, token: str) -> Starlette:
+    receiver = _Receiver(home)
+    one_at_a_time = asyncio.Lock()
+
+    async def post(request: Request) -> JSONResponse:
+        # The SAIB client doubles the slash after a URL that ends in one, and follows no redirect.
+        route = re.sub("/+", "/", request.scope["path"]).strip("/")
+        if not _is_authorised(request.headers.get("Authorization", ""), token):
+            raise HTTPException(401, "The token is missing or wrong.", {"WWW-Authenticate": "Token"})
+        if route not in ROUTES:
+            raise HTTPException(404, f"No such route. There are: /{', /'.join(ROUTES)}.")
+        if request.headers.get("Content-Type", "").startswith("multipart/"):
+            raise HTTPException(415, "Send the file itself as the body: curl --data-binary @FILE.")
+        name = request.query_params.get("name", f"POST /{route}")[:255]
+        try:
+            host = check_host(request.query_params.get("host"))
+            body = await _read_body(request)
+            async with one_at_a_time:
+                receipt = await run_in_threadpool(receiver.receive, name, body, host, ROUTES[route])
+        except UsageError as error:
+            raise HTTPException(400, str(error)) from error
+        except (OSError, BenchledgerError) as error:
+            log.warning("An upload could not be stored: %s", error)
+            raise HTTPException(503, "The ledger cannot be written; send the file again.") from error
+        # The client takes 409 for a failed registration.
+        repeated = 200 if ROUTES[route] is ProfileRow else 409
+        status = {"stored": 201, "duplicate": repeated, "refused": 422}[receipt.status]
+        log.info("/%s: %s, %s %s", route, receipt.status, receipt.kind, receipt.upload_id or "")
+        return JSONResponse(asdict(receipt), status)
+
+    def refuse(_: Request, error: Any) -> JSONResponse:
+        body = {"status": "refused", "problems": [error.detail]}
+        return JSONResponse(body, error.status_code, error.headers)
+
+    routes = [Route("/{route:path}", post, methods=["POST"])]
+    return Starlette(routes=routes, exception_handlers={HTTPException: refuse})
+
+
+def _is_authorised(header: str, token: str) -> bool:
+    """`Token` and `Bearer` carry the token; Basic carries it as the password of any user."""
+    scheme, _, credentials = header.partition(" ")
+    offered = b""
+    if scheme.lower() in ("token", "bearer"):
+        offered = credentials.strip().encode("latin-1")
+    elif scheme.lower() == "basic":
+        with contextlib.suppress(ValueError):
+            offered = base64.b64decode(credentials).partition(b":")[2]
+    return hmac.compare_digest(offered, token.encode())
+
+
+async def _read_body(request: Request) -> bytes:
+    body = bytearray()
+    try:
+        check_size(int(request.headers.get("Content-Length", 0)))
+        async for chunk in request.stream():
+            body += chunk
+            check_size(len(body))
+    except RejectedError as error:
+        raise HTTPException(413, str(error)) from error
+    except ClientDisconnect as error:
+        raise HTTPException(400, "The body was cut off.") from error
+    return bytes(body)
