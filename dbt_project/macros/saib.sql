@@ -1,0 +1,42 @@
+{# What LLM and vision rows share: their upload, and the device that ran them. #}
+{% macro saib_rows(table) -%}
+select
+    rows.* replace (lower(rows.payload_hash) as payload_hash),
+    uploads.upload_id,
+    uploads.is_retracted,
+    -- "Apple MPS" is an API and "CPU" no name: the chip is then in the CPU column.
+    if(lower(rows.accelerator) in ('apple mps', 'mps', 'cpu'), rows.cpu, rows.accelerator) as device
+from {{ source('saib', table) }} as rows
+inner join {{ ref('uploads') }} as uploads using (sha256)
+{%- endmacro %}
+
+{# A published body beats its result file, as users correct names while publishing, and both beat
+   the rounded table. The order never depends on when a file arrived. #}
+{% macro best_sighting_first() -%}
+    order by payload_hash is null, duration_s is null, saib_version is null, sha256, source_row
+{%- endmacro %}
+
+{# Ranks the accelerators of each comparable group by the median of `rate`. #}
+{% macro saib_leaderboard(runs, group_columns, rate, unit, extra_columns=[]) -%}
+select
+    group_id,
+    {{ group_columns | join(', ') }},
+    accelerator,
+    count(*) as runs,
+    count(*) = 1 as is_single_run,
+    median({{ rate }}) as median_{{ unit }},
+    min({{ rate }}) as min_{{ unit }},
+    max({{ rate }}) as max_{{ unit }},
+    {%- for column in extra_columns %}
+    {{ column }},
+    {%- endfor %}
+    list(distinct cpu order by cpu) filter (cpu is not null) as cpus,
+    max(benchmark_date) as benchmark_date,
+    'C' as confidence,
+    -- Runs that name no accelerator may be of different ones, so they get no rank.
+    case when accelerator is not null then rank() over (
+        partition by group_id order by accelerator is null, median({{ rate }}) desc
+    ) end as rank
+from {{ runs }}
+group by group_id, {{ group_columns | join(', ') }}, accelerator
+{%- endmacro %}

@@ -1,0 +1,39 @@
+-- Rows from a summary as they are; rows from a tree with the figures of their logs.
+with best_logs as (
+    select * from {{ ref('int_mlperf__logs') }}
+    qualify row_number() over (
+        partition by release, revision, result_path order by log_value is null, role
+    ) = 1
+),
+
+accuracy as (
+    select
+        release,
+        revision,
+        result_path,
+        string_agg(metric || ': ' || log_value, '  ' order by metric) as accuracy
+    from {{ ref('int_mlperf__accuracy') }}
+    group by all
+)
+
+select
+    results.* replace (
+        if(results.is_derived, logs.log_value, results.result_value) as result_value,
+        case
+            when not results.is_derived then results.unit
+            -- The official checker's label, which keeps whisper out of the pairs.
+            when results.model = 'whisper' then 'Samples/s'
+            else logs.log_unit
+        end as unit,
+        if(results.is_derived, power.power_value, results.power_value) as power_value,
+        if(results.is_derived, power.power_unit, results.power_unit) as power_unit,
+        if(results.is_derived, accuracy.accuracy, results.accuracy) as accuracy,
+        if(results.is_derived, logs.is_inferred::integer, results.inferred) as inferred
+    ),
+    logs.is_inferred as is_inferred_by_log,
+    logs.sha256 as log_sha256
+from {{ ref('int_mlperf__rows') }} as results
+left join best_logs as logs using (release, revision, result_path)
+left join {{ ref('int_mlperf__power') }} as power using (release, revision, result_path)
+left join accuracy using (release, revision, result_path)
+where not results.is_derived or logs.log_value > 0

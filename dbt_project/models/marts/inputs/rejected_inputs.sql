@@ -1,0 +1,72 @@
+with uploads as (
+    select * from {{ ref('uploads') }}
+    where not is_retracted
+),
+
+-- What is wrong with a revision stops mattering once a later one is current.
+commits as (
+    select
+        commits.*,
+        commits.release || '@' || left(commits.revision, 8) as label
+    from {{ ref('stg_mlperf__commits') }} as commits
+    left join {{ ref('mlperf_revisions') }} as revisions
+        on commits.release = revisions.release and revisions.is_current
+    left join {{ ref('stg_mlperf__commits') }} as good
+        on (revisions.release, revisions.revision) = (good.release, good.revision)
+    where commits.last_sequence >= coalesce(good.last_sequence, 0)
+),
+
+mlperf_problems as (
+    select
+        files.release,
+        files.revision,
+        files.path,
+        rejections.* exclude (sha256)
+    from (
+        select
+            release,
+            revision,
+            path,
+            sha256
+        from {{ ref('stg_mlperf__files') }}
+        union all
+        select
+            release,
+            revision,
+            summary_name as path,
+            summary_sha256 as sha256
+        from commits
+    ) as files
+    inner join {{ source('mlperf', 'rejections') }} as rejections using (sha256)
+    union all by name
+    select
+        release,
+        revision,
+        result_path as path,
+        'the logs in this folder give no result for its scenario' as reason
+    from {{ ref('stg_mlperf__tree_rows') }}
+    anti join {{ ref('int_mlperf__completed_rows') }} using (release, revision, result_path)
+)
+
+select
+    uploads.upload_id as input_id,
+    uploads.route as source,
+    uploads.file_name,
+    rejections.source_row,
+    rejections.column_name,
+    coalesce(rejections.reason, uploads.refusal) as reason,
+    uploads.received_at
+from uploads
+left join {{ source('uploads', 'rejections') }} as rejections using (sha256)
+where coalesce(rejections.reason, uploads.refusal) is not null
+union all
+select
+    commits.label as input_id,
+    'mlperf' as source,
+    mlperf_problems.path as file_name,
+    mlperf_problems.source_row,
+    mlperf_problems.column_name,
+    mlperf_problems.reason,
+    commits.retrieved_at as received_at
+from mlperf_problems
+inner join commits using (release, revision)

@@ -1,0 +1,40 @@
+with mentions as (
+    select
+        'accelerator' as kind,
+        accelerator as name
+    from {{ ref('accelerator_evidence') }}
+    where accelerator in (
+        select names.name from {{ ref('accelerator_names') }} as names
+        where not names.is_mapped
+    )
+    union
+    select
+        'model' as kind,
+        model as name
+    from {{ ref('mlperf_results') }}
+    where task is null
+    union
+    select
+        'model' as kind,
+        model as name
+    from {{ ref('saib_runs') }}
+    where size_class is null
+    union
+    select
+        'release' as kind,
+        release as name
+    from {{ ref('platform_rankings') }}
+    where is_official and published_on is null
+    union
+    select
+        'priced system' as kind,
+        concat_ws(' ', organization, platform) as name
+    from {{ ref('prices') }}
+    anti join {{ ref('int_mlperf__price_matches') }} using (upload_id, source_row)
+    where priced_thing = 'system'
+)
+
+select
+    kind,
+    name
+from mentions

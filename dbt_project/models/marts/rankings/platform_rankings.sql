@@ -1,0 +1,111 @@
+with quotes as (
+    select
+        result_id,
+        arg_min(quote, preference) filter (price_usd is not null) as price,
+        arg_min(launch_price_usd, preference) as launch_price_usd,
+        arg_min(quote, preference) filter (declared_power_w is not null) as watts
+    from {{ ref('int_mlperf__price_matches') }} as quote
+    group by result_id
+),
+
+results as (
+    select
+        results.*,
+        quotes.* exclude (result_id),
+        not results.is_lower_better as is_throughput,
+        case
+            when results.power_w is not null then 'measured'
+            when quotes.watts.priced_thing = 'system' then 'declared'
+            when results.design_power_w is not null then 'design rating'
+            when quotes.watts is not null then 'declared, chips only'
+            else 'unknown'
+        end as power_basis
+    from {{ ref('mlperf_results') }} as results
+    left join quotes using (result_id)
+    where results.result_value is not null
+)
+
+select
+    results.result_id,
+    results.release,
+    results.group_id,
+    results.model,
+    results.submitted_model,
+    results.scenario,
+    results.division,
+    results.benchmark_version,
+    results.is_official,
+    results.task,
+    results.size_class,
+    results.system_id,
+    results.organization,
+    results.platform,
+    results.system_name,
+    results.system_type,
+    results.availability,
+    results.accelerator,
+    results.accelerator_kind,
+    results.total_accelerators,
+    results.nodes,
+    results.result_value as perf,
+    results.unit,
+    results.is_lower_better,
+    if(results.is_lower_better, 1 / perf, perf) as merit,
+    rank() over (partition by results.release, results.group_id order by merit desc) as rank,
+    merit / max(merit) over (partition by results.release, results.group_id) as rank_score,
+    count(*) over (partition by results.release, results.group_id) as results_in_group,
+    case
+        when results.is_throughput and results.accelerator_kind = 'single'
+            then perf / results.total_accelerators
+    end as perf_per_accelerator,
+    case when results.is_throughput then perf / results.power_w end as perf_per_w,
+    case when results.is_throughput then perf / results.price.price_usd end as perf_per_usd,
+    case
+        when not results.is_official then 'C'
+        when results.division = 'open' then 'B'
+        else 'A'
+    end as confidence,
+    results.log_status,
+    results.failed_checks,
+    results.p99_ttft_ms,
+    results.p99_tpot_ms,
+    case results.power_basis
+        when 'measured' then results.power_w
+        when 'design rating' then results.design_power_w
+        else results.watts.declared_power_w
+    end as stated_power_w,
+    results.power_w,
+    results.power_basis,
+    case
+        when results.power_basis like 'declared%' then results.watts.source
+        when results.power_basis <> 'unknown' then results.source_url
+    end as power_source,
+    results.price.price_usd,
+    case results.price.priced_thing
+        when 'system' then 'system'
+        when 'chip' then 'chips only'
+        else 'unknown'
+    end as price_basis,
+    results.price.price_date,
+    results.price.source as price_source,
+    results.price.source_grade as price_grade,
+    results.price.upload_id as price_upload_id,
+    results.launch_price_usd,
+    case when results.is_official then releases.published_on end as published_on,
+    -- A later preview does not stand in for a system that could already be bought.
+    exists (
+        select 1 from results as later
+        where
+            later.system_id = results.system_id
+            and later.round_order > results.round_order
+            and later.group_id = results.group_id
+            and later.availability in ('available', results.availability)
+    ) as is_superseded,
+    results.weight_data_types,
+    results.framework,
+    results.submission_id,
+    results.is_excerpt,
+    results.source_url,
+    results.platform_url
+from results
+left join {{ ref('releases') }} as releases on results.round = releases.release

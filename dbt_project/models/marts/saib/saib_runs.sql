@@ -1,0 +1,52 @@
+with runs as (
+    select
+        run_id,
+        -- Each form lacks something that another has, so each column takes its best value.
+        any_value(columns(* exclude (run_id)) {{ best_sighting_first() }}),
+        count(*) as sightings
+    from {{ ref('int_saib__llm_sightings') }}
+    where not is_retracted
+    group by run_id
+)
+
+select
+    runs.run_id,
+    runs.group_id,
+    names.accelerator,
+    runs.accelerator as published_accelerator,
+    runs.cpu,
+    runs.generated_tokens_per_second,
+    runs.total_tokens_per_second,
+    runs.ttft_s,
+    runs.benchmarked_at::date as benchmark_date,
+    runs.model,
+    models.size_class,
+    nullif(runs.model_params, 0) as model_params,
+    runs.backend,
+    runs.engine,
+    runs.published_engine,
+    runs.precision,
+    runs.quantization,
+    runs.context_length,
+    runs.prompt_tokens,
+    runs.generated_tokens,
+    runs.concurrency,
+    runs.requests,
+    runs.duration_s,
+    runs.framework,
+    runs.framework_version,
+    runs.operating_system,
+    runs.python_version,
+    runs.profile_id,
+    runs.profile_hash,
+    runs.payload_hash,
+    runs.spec_version,
+    runs.saib_version,
+    runs.status as profile_status,
+    'C' as confidence,
+    runs.sightings,
+    runs.upload_id,
+    runs.source_row
+from runs
+left join {{ ref('accelerator_names') }} as names on runs.device = names.name
+left join {{ ref('int_model_names') }} as models on runs.model = models.name

@@ -1,0 +1,1 @@
+{{ extended_seed('accelerators', key=accelerator_key('accelerator')) }}

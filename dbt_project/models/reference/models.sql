@@ -1,0 +1,1 @@
+{{ extended_seed('models', key='lower(model)') }}

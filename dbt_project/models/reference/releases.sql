@@ -1,0 +1,1 @@
+{{ extended_seed('releases', key='release') }}

@@ -1,0 +1,9 @@
+-- The bundled sample never mixes with a user's evidence.
+with inputs as (
+    select is_sample from {{ ref('uploads') }}
+    union
+    select is_excerpt as is_sample from {{ ref('mlperf_revisions') }}
+)
+
+select count(*) as kinds from inputs
+having count(*) > 1
