@@ -51,6 +51,11 @@ class Home:
         return self.root / "dbt"
 
     @property
+    def draft(self) -> Path:
+        """Where dbt builds, as `profiles.yml` says."""
+        return self.dbt / "draft"
+
+    @property
     def builds(self) -> Path:
         return self.root / "builds"
 
@@ -62,6 +67,11 @@ class Home:
     def state(self) -> Path:
         """Small notes between runs: source health, ETags, the inbox's contents, locks."""
         return self.root / "state"
+
+    @property
+    def heartbeat(self) -> Path:
+        """Touched by the inbox sensor, which shows that a scheduler runs."""
+        return self.state / "scheduler"
 
     def lock(self, name: str) -> "BaseFileLock":
         """A lock across processes, which the kernel releases if its holder is killed."""

@@ -13,6 +13,7 @@ from pathlib import Path
 import msgspec
 import polars as pl
 
+from benchledger.errors import BenchledgerError
 from benchledger.files import digest_files, sha256, sync, write_atomically
 from benchledger.home import Home
 from benchledger.ledger import Evidence
@@ -26,9 +27,11 @@ from benchledger.reading.frames import (
     table_name,
     to_frame,
 )
+from benchledger.warehouse.project import project_digest
 
 log = logging.getLogger(__name__)
 BATCH_FILES = 500
+STORES = MLPERF_STORE, UPLOADS_STORE = ("mlperf", "uploads")
 
 
 class StagedState(msgspec.Struct):
@@ -44,6 +47,17 @@ class StagedState(msgspec.Struct):
 def code_version() -> str:
     """Any change to the library counts as a new parser version: nobody has to remember to bump it."""
     return digest_files(Path(__file__).parent.rglob("*.py"))
+
+
+def fingerprint(home: Home) -> str:
+    """Of all that a build depends on: staged evidence, retractions, thresholds and dbt files."""
+    digests = [project_digest()]
+    for name in STORES:
+        state = Store(home, name).state()
+        if state is None:
+            raise BenchledgerError(f"The {name} evidence is not staged yet. Run the whole job.")
+        digests.append(state.digest)
+    return sha256(" ".join(digests).encode())
 
 
 @dataclass(frozen=True)

@@ -119,6 +119,11 @@ def table_name(model: type[Frame]) -> str:
     return str(model.Config.name)
 
 
+def describe_rejection(rejection: Row) -> str:
+    row = rejection["source_row"]
+    return str(rejection["reason"] if row is None else f"row {row}: {rejection['reason']}")
+
+
 def to_frame(model: type[Frame], rows: Sequence[Row]) -> pl.DataFrame:
     """A validated frame of rows that the program made itself."""
     return model.validate(_frame(model, _typed(model, rows)))

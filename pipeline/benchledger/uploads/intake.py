@@ -15,12 +15,11 @@ from benchledger.errors import BenchledgerError, RejectedError, UsageError
 from benchledger.files import sha256
 from benchledger.ledger import ID_LENGTH, Ledger, Retraction, Upload, utc_now
 from benchledger.limits import MAX_FILE_BYTES, check_size
-from benchledger.reading.frames import Frames, ParsedFile, Rejection, read_batch
+from benchledger.reading.frames import Frames, ParsedFile, Rejection, describe_rejection, read_batch
 from benchledger.settings import Fetch
 from benchledger.staging import BATCH_FILES
 from benchledger.uploads.inbox import printable, walk
 from benchledger.uploads.recognise import parse_upload
-from benchledger.uploads.stage import describe_rejection
 
 
 @dataclass

@@ -31,6 +31,14 @@ def parse_upload(data: bytes) -> Parsed:
     return _parse_table(tables.table_from_text(text, LAYOUTS), "text")
 
 
+def source_of(kind: str | None) -> str:
+    """The source that files of this kind belong to; `uploads` for those that were not recognised."""
+    for source, layouts in (("saib", saib.LAYOUTS), ("reference", reference.LAYOUTS)):
+        if any(layout.name == kind for layout in layouts):
+            return source
+    return "burnin" if kind else "uploads"
+
+
 def _parse_table(table: tables.Table | None, form: str) -> Parsed:
     if table is None:
         raise RejectedError(

@@ -22,10 +22,9 @@ from benchledger.ledger import Ledger, Upload
 from benchledger.limits import check_size
 from benchledger.reading.frames import Frame, Frames, ParsedFile, read_batch
 from benchledger.saib.schema import LlmRow, ProfileRow, VisionRow
-from benchledger.staging import Store
+from benchledger.staging import UPLOADS_STORE, Store
 from benchledger.uploads.intake import Intake, Receipt, check_host
 from benchledger.uploads.recognise import parse_upload
-from benchledger.uploads.stage import STORE
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +43,7 @@ class _Receiver:
 
     def __init__(self, home: Home) -> None:
         self.intake = Intake(Ledger(home.ledger))
-        self.store = Store(home, STORE)
+        self.store = Store(home, UPLOADS_STORE)
         self.payload_hashes: set[str] = set()
         self.indexed_files: set[str] = set()
 

@@ -4,22 +4,15 @@ from datetime import datetime
 
 from benchledger.burnin import schema as burnin
 from benchledger.home import Home
-from benchledger.ledger import ID_LENGTH, Refusal, Retraction, Upload
-from benchledger.reading.frames import Frame, Rejection, Row, optional
+from benchledger.ledger import ID_LENGTH, Refusal, Retraction, Upload, retracted
+from benchledger.reading.frames import Frame, ParsedFile, Rejection, Row, describe_rejection, optional
 from benchledger.reference import parse as reference
 from benchledger.saib import schema as saib
 from benchledger.sample import evidence_for
 from benchledger.settings import Settings
-from benchledger.staging import StagedState, Store
+from benchledger.staging import UPLOADS_STORE, StagedState, Store
 from benchledger.uploads.inbox import Inbox
-from benchledger.uploads.recognise import parse_upload
-
-STORE = "uploads"
-MODELS_BY_SOURCE: dict[str, tuple[type[Frame], ...]] = {
-    "saib": saib.FILE_MODELS,
-    "burnin": burnin.FILE_MODELS,
-    "reference": reference.FILE_MODELS,
-}
+from benchledger.uploads.recognise import parse_upload, source_of
 
 
 class Arrival(Frame):
@@ -51,9 +44,12 @@ class RetractionRow(Frame):
         name = "retractions"
 
 
-def describe_rejection(rejection: Row) -> str:
-    row = rejection["source_row"]
-    return str(rejection["reason"] if row is None else f"row {row}: {rejection['reason']}")
+MODELS_BY_SOURCE: dict[str, tuple[type[Frame], ...]] = {
+    "uploads": (Arrival, RetractionRow),
+    "saib": saib.FILE_MODELS,
+    "burnin": burnin.FILE_MODELS,
+    "reference": reference.FILE_MODELS,
+}
 
 
 def stage_uploads(home: Home, settings: Settings) -> StagedState:
@@ -73,11 +69,11 @@ def stage_uploads(home: Home, settings: Settings) -> StagedState:
                 row |= {"route": "inbox", "refusal": entry.reason}
             arrivals.append(row)
 
-    store = Store(home, STORE)
+    store = Store(home, UPLOADS_STORE)
     state = store.stage(
         evidence,
         files={row["sha256"]: parse_upload for row in arrivals if "sha256" in row},
-        models=[model for models in MODELS_BY_SOURCE.values() for model in models],
+        models=[*saib.FILE_MODELS, *burnin.FILE_MODELS, *reference.FILE_MODELS],
         facts={
             Arrival: arrivals,
             RetractionRow: retractions,
@@ -89,3 +85,15 @@ def stage_uploads(home: Home, settings: Settings) -> StagedState:
         problems.setdefault(rejection["sha256"][:ID_LENGTH], []).append(describe_rejection(rejection))
     Inbox(home).sweep(problems)
     return state
+
+
+def rejections_by_source(home: Home) -> dict[str, list[str]]:
+    """What could not be read of the uploads that have not been retracted."""
+    store = Store(home, UPLOADS_STORE)
+    withdrawn = retracted(evidence_for(home).entries())
+    rejected = store.read(Rejection).join(store.read(ParsedFile), on="sha256")
+    found: dict[str, list[str]] = {source: [] for source in MODELS_BY_SOURCE}
+    for row in rejected.join(store.read(Arrival).unique("sha256"), on="sha256").iter_rows(named=True):
+        if row["upload_id"] not in withdrawn:
+            found[source_of(row["kind"])].append(f"{row['file_name']}: {describe_rejection(row)}")
+    return found

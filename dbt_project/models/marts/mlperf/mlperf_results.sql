@@ -36,11 +36,12 @@ left join measured using (result_id)
 left join {{ ref('benchmark_versions') }} as versions
     on results.round = versions.release and lower(results.model) = lower(versions.model)
 where results.is_current
--- One run is often filed under both accuracy tiers: the same log or, without logs, the same value.
+-- One run is often filed under both accuracy tiers: the same log or, without logs, equal figures.
 window same_run as (
     partition by
         results.release, results.system_path, results.scenario, results.result_value,
-        results.log_sha256, regexp_replace(results.model, '-9[59](\.9)?$', ''),
+        coalesce(results.log_sha256, results.accuracy),
+        regexp_replace(results.model, '-9[59](\.9)?$', ''),
         regexp_replace(results.submitted_model, '-9[59](\.9)?$', '')
     order by results.model desc, results.result_path
     rows between unbounded preceding and unbounded following

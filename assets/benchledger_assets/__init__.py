@@ -1,0 +1,1 @@
+"""Benchledger's Dagster code location: thin assets over the `benchledger` library."""

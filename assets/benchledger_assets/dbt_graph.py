@@ -1,0 +1,35 @@
+"""How dbt's nodes appear in the asset graph."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import dagster as dg
+from dagster_dbt import DagsterDbtTranslator, DagsterDbtTranslatorSettings
+
+from benchledger_assets.staged import staged_key
+
+# The UI sorts groups by name, so the numbers keep them in the order of the flow.
+_GROUPS = {"staging": "4_dbt_staging", "reference": "5_reference", "intermediate": "6_intermediate"}
+
+
+class Translator(DagsterDbtTranslator):
+    def __init__(self, mart_freshness: dg.FreshnessPolicy) -> None:
+        super().__init__(DagsterDbtTranslatorSettings(enable_duplicate_source_asset_keys=True))
+        self._mart_freshness = mart_freshness
+
+    def get_asset_key(self, dbt_resource_props: Mapping[str, Any]) -> dg.AssetKey:
+        if dbt_resource_props["resource_type"] == "source":
+            return staged_key(dbt_resource_props["source_name"])
+        return dg.AssetKey(dbt_resource_props["name"])
+
+    def get_group_name(self, dbt_resource_props: Mapping[str, Any]) -> str:
+        if dbt_resource_props["resource_type"] == "seed":
+            return _GROUPS["reference"]
+        folders = dbt_resource_props["fqn"][1:-1] or ["custom"]
+        return _GROUPS.get(folders[0], f"7_marts_{folders[-1]}")
+
+    def get_asset_spec(self, manifest: Mapping[str, Any], unique_id: str, project: Any) -> dg.AssetSpec:
+        spec = super().get_asset_spec(manifest, unique_id, project)
+        if unique_id.startswith("model.") and "marts" in manifest["nodes"][unique_id]["fqn"]:
+            return spec.replace_attributes(freshness_policy=self._mart_freshness)
+        return spec

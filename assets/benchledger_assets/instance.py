@@ -1,0 +1,79 @@
+"""Dagster's own storage inside a home: its configuration, and the upkeep of its history."""
+
+import contextlib
+import functools
+import json
+import os
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import dagster as dg
+import sqlalchemy
+from dagster._core.storage.event_log import ConsolidatedSqliteEventLogStorage
+from dagster._core.storage.event_log.schema import AssetCheckExecutionsTable
+
+from benchledger.files import write_atomically
+from benchledger.home import Home
+from benchledger.settings import Settings
+
+
+class EventLog(ConsolidatedSqliteEventLogStorage):
+    """Dagster's one-file event log, kept open: the stock one makes a new engine for each event."""
+
+    @functools.cached_property
+    def _engine(self) -> sqlalchemy.Engine:
+        engine = sqlalchemy.create_engine(self._conn_string, connect_args={"timeout": 60})
+        sqlalchemy.event.listen(
+            engine, "connect", lambda connection, _: connection.execute("pragma synchronous = normal")
+        )
+        return engine
+
+    @contextlib.contextmanager
+    def _connect(self) -> Iterator[sqlalchemy.Connection]:
+        with self._engine.begin() as connection:
+            yield connection
+
+
+def configure(home: Home, settings: Settings) -> None:
+    """Write the home's `dagster.yaml`, and point this process and its children at it."""
+    config: dict[str, Any] = {
+        "telemetry": {"enabled": False},
+        "compute_logs": {
+            "module": "dagster._core.storage.noop_compute_log_manager",
+            "class": "NoOpComputeLogManager",
+        },
+        "retention": {"schedule": {"purge_after_days": 90}, "sensor": {"purge_after_days": 2}},
+        "nux": {"enabled": False},
+    }
+    if settings.cluster:
+        # SQLAlchemy would pick psycopg 3 for a plain URL, and dagster-postgres brings psycopg2.
+        url = re.sub(r"^[^:]+", "postgresql+psycopg2", settings.cluster.postgres_url)
+        config["storage"] = {"postgres": {"postgres_url": url}}
+    else:
+        config["event_log_storage"] = {
+            "module": __name__,
+            "class": EventLog.__name__,
+            "config": {"base_dir": str(home.dagster / "history")},
+        }
+    text = json.dumps(config, indent=2, ensure_ascii=False)  # JSON is YAML
+    write_atomically(home.dagster / "dagster.yaml", text.encode())
+    os.environ["DAGSTER_HOME"] = str(home.dagster)
+
+
+def prune_runs(instance: dg.DagsterInstance, keep_runs: int) -> None:
+    storage: Any = instance.event_log_storage
+    for run_id in instance.get_run_ids()[keep_runs:]:
+        # Deleting a run leaves its check results behind.
+        with storage.index_connection() as connection:
+            checks = AssetCheckExecutionsTable
+            connection.execute(checks.delete().where(checks.c.run_id == run_id))
+        instance.delete_run(run_id)
+
+
+def describe_failure(error: Any) -> str:
+    """The innermost cause, without Dagster's wrapping. Takes an exception or a stored one."""
+    while getattr(error, "cause", None) and "dagster" in f"{error.cls_name}".lower():
+        error = error.cause
+    text = getattr(error, "message", None) or str(error)
+    return re.sub(r"^[\w.]+: ", "", text.strip())

@@ -1,0 +1,9 @@
+"""dagster-celery's own worker application, pointed at the broker in the settings."""
+
+from dagster_celery.app import app
+
+from benchledger.home import Home
+from benchledger.settings import load_settings
+
+if cluster := load_settings(Home.locate()).cluster:
+    app.conf.update(broker_url=cluster.broker_url, result_backend=cluster.broker_url)

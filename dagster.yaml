@@ -1,0 +1,3 @@
+# For `dagster dev -w workspace.yaml` in a checkout. The commands write their own, inside the home.
+telemetry:
+  enabled: false

@@ -1,0 +1,46 @@
+"""The `benchledger` command. Each command imports what it needs, so that queries start quickly."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchledger.cli import evidence, mlperf, operate, query
+from benchledger.cli.console import say
+from benchledger.errors import BenchledgerError
+from benchledger.home import Home
+
+app = typer.Typer(
+    help="A warehouse of AI-hardware benchmark evidence.",
+    epilog="Example: benchledger run && benchledger rank",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for module in (operate, evidence, mlperf, query):
+    app.add_typer(module.commands)
+
+
+@app.callback()
+def choose_home(
+    context: typer.Context,
+    home: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Default: $BENCHLEDGER_HOME, else ./benchledger-data."),
+    ] = None,
+) -> None:
+    context.obj = Home.locate(home)
+
+
+def main() -> None:
+    try:
+        app()
+    except BenchledgerError as error:
+        say(str(error))
+        sys.exit(error.exit_status)
+    except OSError as error:
+        say(f"{error.strerror or error}: {error.filename}" if error.filename else str(error))
+        os._exit(1)  # a normal exit would flush standard output, which may be what failed

@@ -1,0 +1,102 @@
+"""Data goes to standard output, and all else to standard error."""
+
+import contextlib
+import logging
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import Annotated, TextIO
+
+import typer
+
+from benchledger import output
+from benchledger.queries.view import Block, View
+from benchledger.warehouse.reader import Rows
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+    MARKDOWN = "markdown"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print.")]
+VerboseOption = Annotated[bool, typer.Option("--verbose", help="Show Dagster's and dbt's logs.")]
+
+
+def _width(stream: TextIO) -> int:
+    """Nothing wraps in a pipe, where a line should stay one line."""
+    is_sized = stream.isatty() or "COLUMNS" in os.environ
+    return shutil.get_terminal_size().columns if is_sized else sys.maxsize
+
+
+def _paragraphs(text: str, width: int) -> str:
+    return "\n".join(output.wrapped(output.terminal_text(line), width) for line in text.split("\n"))
+
+
+def say(text: str) -> None:
+    print(_paragraphs(text, _width(sys.stderr)), file=sys.stderr, flush=True)
+
+
+def show(view: View, form: Format, *, exact: bool = False) -> None:
+    """`exact` leaves numbers unrounded."""
+    notes = view.notes
+    if form is Format.JSON:
+        print(output.to_json(view.rows if view.document is None else view.document))
+    elif form is Format.CSV:
+        print(output.csv_table(view.rows))
+    else:
+        # A note stays with its table when that is pasted elsewhere.
+        blocks, notes = [*(view.blocks or [view.rows]), *notes], []
+        cell = output.plain if exact or not view.blocks else output.rounded
+        render = _markdown if form is Format.MARKDOWN else _terminal
+        print("\n\n".join(render(block, cell) for block in blocks))
+    sys.stdout.flush()
+    for note in notes:
+        say(note)
+
+
+def _terminal(block: Block, cell: output.CellText) -> str:
+    width = _width(sys.stdout)
+    if isinstance(block, Rows):
+        return output.terminal_table(block, width, cell)
+    return _paragraphs(block, width) if isinstance(block, str) else output.terminal_fields(block, width)
+
+
+def _markdown(block: Block, cell: output.CellText) -> str:
+    if isinstance(block, Rows):
+        return output.markdown_table(block, cell)
+    if isinstance(block, str):
+        return output.markdown_text(block)
+    lines = (f"{name}: {output.plain(value) or '-'}" for name, value in block.items())
+    return "\n".join(f"- {output.markdown_text(line)}" for line in lines)
+
+
+@contextlib.contextmanager
+def progress(*, as_lines: bool = False) -> Iterator[None]:
+    """Shows the library's log: behind a spinner on a terminal, else a line at a time."""
+    from rich.console import Console
+    from rich.text import Text
+
+    spinner = Console(stderr=True).status("Starting")
+    is_live = sys.stderr.isatty() and not as_lines
+
+    class Handler(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            if is_live and record.levelno < logging.WARNING:
+                spinner.update(Text(output.terminal_text(record.getMessage())))
+            else:
+                say(record.getMessage())
+
+    logger, handler = logging.getLogger("benchledger"), Handler()
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    logger.addHandler(handler)
+    try:
+        with spinner if is_live else contextlib.nullcontext():
+            yield
+    finally:
+        logger.removeHandler(handler)

@@ -1,0 +1,122 @@
+"""Commands that answer questions about MLPerf results."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+import typer
+
+from benchledger.cli.console import Format, FormatOption, show
+from benchledger.errors import UsageError
+from benchledger.warehouse.reader import open_warehouse
+
+commands = typer.Typer()
+
+
+def _option(text: str, **settings: Any) -> Any:
+    return typer.Option(help=text, show_default=False, **settings)
+
+
+def _positive(value: float | None) -> float | None:
+    if value is not None and not 0 < value < 1e18:
+        raise typer.BadParameter("it must be a number above 0.")
+    return value
+
+
+def _limit(text: str) -> Any:
+    return _option(text, callback=_positive)
+
+
+Names = Annotated[list[str] | None, _option("Focus on this name, or those with it; repeatable.")]
+
+
+@commands.command(epilog="Example: benchledger pairs --organization NVIDIA --platform B300")
+def pairs(
+    context: typer.Context,
+    release: Annotated[str | None, _option("Default: the latest.")] = None,
+    organization: Names = None,
+    platform: Names = None,
+    model: Names = None,
+    chip: Names = None,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Show how much Offline throughput each system keeps in the Server scenario."""
+    from benchledger.queries.pairs import pairs
+
+    filters = {"organization": organization, "platform": platform, "model": model, "accelerator": chip}
+    with open_warehouse(context.obj) as warehouse:
+        show(pairs(warehouse, release, {name: each or [] for name, each in filters.items()}), form)
+
+
+@commands.command(
+    epilog="Example: benchledger rank --model gpt-oss-120b --scenario Server --accelerators 8"
+)
+def rank(
+    context: typer.Context,
+    model: Annotated[str | None, _option("The benchmark, with its accuracy tier.")] = None,
+    scenario: Annotated[str | None, _option("Offline, Server, Interactive, ...")] = None,
+    size_class: Annotated[str | None, _option("An overview, such as 'LLM >40B'.")] = None,
+    group: Annotated[str | None, _option("A group's id, from the list.")] = None,
+    release: Annotated[str | None, _option("Default: all that are comparable.")] = None,
+    division: Annotated[str | None, _option("closed (default), open or all.")] = None,
+    availability: Annotated[str | None, _option("available (default), preview, rdi or all.")] = None,
+    system_type: Annotated[str | None, _option("datacenter or edge.")] = None,
+    unofficial: Annotated[bool, typer.Option("--unofficial", help="Rank unofficial trees instead.")] = False,
+    superseded: Annotated[bool, typer.Option("--superseded", help="Show superseded results too.")] = False,
+    chip: Annotated[str | None, _option("Only this accelerator, such as B300.")] = None,
+    accelerators: Annotated[int | None, _option("Only this many, over all nodes.", min=0)] = None,
+    nodes: Annotated[int | None, _option("Only this many nodes.", min=1)] = None,
+    max_ttft_ms: Annotated[float | None, _limit("Only a measured p99 TTFT up to this.")] = None,
+    per_accelerator: Annotated[bool, typer.Option("--per-accelerator", help="Rank by this.")] = False,
+    per_dollar: Annotated[bool, typer.Option("--per-dollar", help="Rank by this.")] = False,
+    per_watt: Annotated[bool, typer.Option("--per-watt", help="Rank by this; measured only.")] = False,
+    min_perf: Annotated[float | None, _limit("Limit: least throughput, or most latency.")] = None,
+    max_power: Annotated[float | None, _limit("Limit: watts of the system.")] = None,
+    max_price: Annotated[float | None, _limit("Limit: US dollars for the system.")] = None,
+    as_of: Annotated[datetime | None, _option("Judge age on this day.", formats=["%Y-%m-%d"])] = None,
+    limit: Annotated[int | None, _option("Show only the first results.", min=1)] = None,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Rank one comparable group of systems, or list the groups."""
+    from benchledger.queries.ranking import Question
+    from benchledger.queries.ranking_view import rank
+
+    measures = {"perf_per_accelerator": per_accelerator, "perf_per_usd": per_dollar, "perf_per_w": per_watt}
+    by, *others = [name for name, wanted in measures.items() if wanted] or ["merit"]
+    if others:
+        raise UsageError("Choose one of --per-accelerator, --per-dollar and --per-watt.")
+    question = Question(
+        model=model,
+        scenario=scenario,
+        size_class=size_class,
+        group=group,
+        release=release,
+        division=division,
+        availability=availability,
+        system_type=system_type,
+        unofficial=unofficial,
+        superseded=superseded,
+        chip=chip,
+        accelerators=accelerators,
+        nodes=nodes,
+        max_ttft_ms=max_ttft_ms,
+        by=by,
+        min_perf=min_perf,
+        max_power=max_power,
+        max_price=max_price,
+        as_of=as_of.date() if as_of else None,
+    )
+    with open_warehouse(context.obj) as warehouse:
+        show(rank(warehouse, question, limit), form)
+
+
+@commands.command(epilog="Example: benchledger changes --release v5.1")
+def changes(
+    context: typer.Context,
+    release: Annotated[str | None, _option("Default: all.")] = None,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Show what upstream added, removed or corrected between revisions."""
+    from benchledger.queries.changes import changes
+
+    with open_warehouse(context.obj) as warehouse:
+        show(changes(warehouse, release), form)

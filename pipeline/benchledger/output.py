@@ -1,0 +1,153 @@
+"""Rows as a terminal table, CSV, JSON or Markdown. Users' text stays text in each."""
+
+import csv
+import io
+import json
+import math
+import re
+import textwrap
+from collections.abc import Callable, Sequence
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any
+
+from benchledger.warehouse.reader import Rows
+
+CellText = Callable[[Any], str]
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_NUMBERS = (int, float, Decimal)
+_GAP = "  "
+_UNBROKEN_LENGTH = 16  # an id
+
+
+def terminal_text(text: str) -> str:
+    """Control characters are spelled out, so that none can move the cursor or recolour a line."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def markdown_text(text: str) -> str:
+    # An underscore inside a word has no meaning in Markdown.
+    return re.sub(r"[\\`*\[\]<>|&~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", terminal_text(text))
+
+
+def plain(value: Any) -> str:
+    """A value at full precision."""
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, list | tuple):
+        return ", ".join(map(plain, value))
+    return to_json(value, indent=None) if isinstance(value, dict) else str(value)
+
+
+def rounded(value: Any) -> str:
+    """A value for people: at least four significant digits, and thousands marked."""
+    if isinstance(value, float) and math.isfinite(value):
+        if abs(value) >= 1e15 or abs(value) < 1000:
+            return f"{value:,.4g}"
+        return f"{value:,.0f}"
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M}"
+    return "-" if value is None else plain(value)
+
+
+def to_json(document: Any, indent: int | None = 2) -> str:
+    return json.dumps(_jsonable(document), indent=indent)
+
+
+def _jsonable(value: Any) -> Any:
+    if isinstance(value, Rows):
+        value = value.records()
+    if isinstance(value, dict):
+        return {str(key): _jsonable(member) for key, member in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_jsonable, value))
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None  # JSON has no NaN
+    if isinstance(value, date):
+        return value.isoformat()
+    return value if isinstance(value, str | int | None) else str(value)
+
+
+def csv_table(rows: Rows) -> str:
+    def cell(value: Any) -> str:
+        text = plain(value)
+        is_formula = not isinstance(value, _NUMBERS) and re.match(r"[\t\r]|\s*[=+@-]", text)
+        # Line breaks and tabs are data here; other control characters would reach the terminal.
+        return "'" * bool(is_formula) + re.sub(r"[^\t\r\n]+", lambda m: terminal_text(m[0]), text)
+
+    buffer = io.StringIO()
+    csv.writer(buffer, lineterminator="\n").writerows(
+        map(cell, row) for row in (rows.columns, *rows.values)
+    )
+    return buffer.getvalue().removesuffix("\n")
+
+
+def markdown_table(rows: Rows, cell_text: CellText = plain) -> str:
+    header, *body = (
+        "| " + " | ".join(markdown_text(cell_text(value)) for value in row) + " |"
+        for row in (rows.columns, *rows.values)
+    )
+    return "\n".join([header, "|" + "---|" * len(rows.columns), *body])
+
+
+def terminal_table(rows: Rows, width: int, cell_text: CellText) -> str:
+    """Long text wraps. A table that still cannot fit becomes one block per row."""
+    if not rows.values:
+        return "(no rows)"
+    header = list(map(terminal_text, rows.columns))
+    body = [[terminal_text(cell_text(value)) for value in row] for row in rows.values]
+    is_number = [
+        any(type(value) in _NUMBERS for value in column) for column in zip(*rows.values, strict=True)
+    ]
+    widths = _fit(header, body, width)
+    if widths is None:
+        return "\n\n".join(terminal_fields(dict(zip(header, row, strict=True)), width) for row in body)
+    lines = []
+    for row in (header, ["-" * size for size in widths], *body):
+        cells = [
+            [cell] if len(cell) <= size else textwrap.wrap(cell, size)
+            for cell, size in zip(row, widths, strict=True)
+        ]
+        for line in range(max(map(len, cells))):
+            texts = ["".join(cell[line : line + 1]) for cell in cells]
+            parts = (
+                text.rjust(size) if right else text.ljust(size)
+                for text, size, right in zip(texts, widths, is_number, strict=True)
+            )
+            lines.append(_GAP.join(parts).rstrip())
+    return "\n".join(lines)
+
+
+def terminal_fields(fields: dict[str, Any], width: int) -> str:
+    """Names beside values. A link or checksum is never broken, so that it can be copied."""
+    indent = max(map(len, fields), default=0) + len(_GAP)
+    return "\n".join(
+        wrapped(terminal_text(plain(value)) or "-", width, name.ljust(indent), " " * indent)
+        for name, value in fields.items()
+    )
+
+
+def wrapped(text: str, width: int, first: str = "", rest: str = "") -> str:
+    wrapper = textwrap.TextWrapper(width, first, rest, break_long_words=False, break_on_hyphens=False)
+    return wrapper.fill(text)
+
+
+def _fit(header: list[str], body: Sequence[list[str]], width: int) -> list[int] | None:
+    """Narrows the widest columns first. Ids and numbers are never broken."""
+    columns = list(zip(*body, strict=True))
+    content = [max(map(len, column)) for column in columns]
+    widths = [max(size, len(name), 1) for size, name in zip(content, header, strict=True)]
+    least = [
+        max(min(size, _UNBROKEN_LENGTH), *map(len, name.split()), 1)
+        for size, name in zip(content, header, strict=True)
+    ]
+    room = width - len(_GAP) * (len(header) - 1)
+    if sum(least) > room:
+        return None
+    widths = [min(size, room) for size in widths]
+    while sum(widths) > room:
+        widest = max(range(len(widths)), key=lambda index: widths[index] - least[index])
+        widths[widest] -= 1
+    return widths

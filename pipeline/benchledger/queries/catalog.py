@@ -1,0 +1,52 @@
+"""The warehouse's description of itself, from its comments."""
+
+from dataclasses import dataclass
+
+from benchledger.warehouse.reader import Rows, Warehouse, identifier
+
+PREVIEW_ROWS = 5
+PREVIEW_COLUMNS = 12
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    rows: int
+    grain: str | None
+    columns: list[tuple[str, str, str | None]]
+    """Each column's name, type and meaning."""
+
+
+def describe_tables(warehouse: Warehouse) -> dict[str, Table]:
+    tables = warehouse.rows(
+        """
+        select
+            tables.table_name, tables.estimated_size, tables.comment,
+            list((column_name, data_type, columns.comment) order by column_index)
+        from duckdb_tables() as tables
+        inner join duckdb_columns() as columns using (database_oid, table_oid)
+        where tables.database_name = current_database()
+        group by all order by 1
+        """
+    )
+    return {row[0]: Table(*row) for row in tables.values}
+
+
+def describe_macros(warehouse: Warehouse) -> Rows:
+    return warehouse.rows(
+        """
+        select function_name || '(' || array_to_string(parameters, ', ') || ')' as macro,
+            comment as meaning
+        from duckdb_functions()
+        where function_type = 'table_macro' and not internal
+        order by 1
+        """
+    )
+
+
+def preview(warehouse: Warehouse, table: Table) -> Rows:
+    columns = ", ".join(
+        f"left({identifier(name)}::varchar, 60) as {identifier(name)}"
+        for name, _, _ in table.columns[:PREVIEW_COLUMNS]
+    )
+    return warehouse.rows(f"select {columns} from {identifier(table.name)} limit {PREVIEW_ROWS}")

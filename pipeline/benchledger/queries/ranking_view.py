@@ -1,0 +1,230 @@
+"""A ranking as its JSON document and as a table."""
+
+from dataclasses import asdict, replace
+
+from benchledger.errors import UsageError
+from benchledger.queries import mlcommons, ranking
+from benchledger.queries.ranking import Question
+from benchledger.queries.view import Block, View, table
+from benchledger.warehouse.reader import Record, Rows, Warehouse
+
+CONFIDENCE = {
+    "A": "audited (MLPerf closed)",
+    "B": "documented third-party method (MLPerf open)",
+    "C": "community",
+    "D": "vendor-published",
+    "E": "estimate",
+}
+LEGEND = (
+    "Confidence: "
+    + ", ".join(f"{grade} {label}" for grade, label in CONFIDENCE.items())
+    + ". Unknown is never assumed."
+)
+SHORT_UNITS = {"Tokens/s": "tok/s", "Latency (ms)": "ms", "Latency (s)": "s"}
+PER = {"perf_per_accelerator": "accelerator", "perf_per_usd": "USD", "perf_per_w": "W"}
+CSV_COLUMNS = (
+    *("rank", "rank_score", "release", "division", "model", "scenario", "organization", "platform"),
+    *("accelerator", "total_accelerators", "nodes", "perf", "unit", "perf_per_accelerator"),
+    *("perf_per_w", "perf_per_usd", "p99_ttft_ms", "stated_power_w", "power_basis", "price_usd"),
+    *("price_basis", "meets_all", "eligible", "confidence", "failed_checks", "group_id"),
+    *("result_id", "source_url"),
+)
+
+
+def rank(warehouse: Warehouse, asked: Question, limit: int | None = None) -> View:
+    question = ranking.settle(warehouse, asked)
+    groups = ranking.groups(warehouse, question)
+    if not (question.names_a_group or question.size_class):
+        return _group_list(groups)
+
+    notes = []
+    classes = ranking.size_classes(warehouse, question)
+    if question.names_a_group and groups.values:
+        first, *others = groups.records()
+        if others and asked.group:
+            raise UsageError(f"Several groups start with '{asked.group}'. Give more of the id.")
+        question = replace(question, group=first["group_id"])
+        if others:
+            notes.append(
+                f"{len(others)} more groups of this model and scenario are not comparable with this"
+                " one. Leave out --scenario to list them, and choose one with --group."
+            )
+    rows = ranking.ranked(warehouse, question)
+    leader = min(rows, key=lambda row: row["rank"] or len(rows) + 1, default={})
+    for row in rows:
+        row["differs"] = _differences(row, leader)
+    differs = list(dict.fromkeys(name for row in rows for name in row["differs"]))
+    warning = (
+        f"These results differ in {', '.join(differs)}, so they are not like for like and their"
+        " order is no ranking. Give --model and --scenario to rank one comparable group."
+        if differs
+        else None
+    )
+    notes += _caveats(question, rows)
+    no_data = None if rows else "No result matches. `benchledger rank` lists the groups that exist."
+    shown = rows[:limit]
+    document = {
+        "query": {name: value for name, value in asdict(question).items() if value is not None},
+        "task": _task(rows),
+        "size_class": question.size_class or leader.get("size_class") or "unknown",
+        "batch": "unknown",
+        "mixed": bool(differs),
+        "mixed_warning": warning,
+        "groups": classes,
+        "notes": notes,
+        "count": len(rows),
+        "results": list(map(_result, shown)),
+        "no_data": no_data,
+        "legend": LEGEND,
+    }
+    blocks: list[Block] = [no_data] if no_data else _blocks(question, shown, leader, warning)
+    csv = table(shown, CSV_COLUMNS)
+    return View(csv, blocks, document, notes + [warning] * bool(warning))
+
+
+def _group_list(groups: Rows) -> View:
+    lines = [
+        group | {"name": " ".join(filter(None, (group["model"], group["submitted_model"])))}
+        for group in groups.records()
+    ]
+    columns = {"model": "name", "scenario": "scenario", "size class": "size_class"}
+    columns |= {"releases": "releases", "results": "results", "group": "group_id"}
+    for line in lines:
+        line["group_id"] = line["group_id"][:8]
+    hint = "Rank one with --model and --scenario, or with --group. --size-class gives an overview."
+    return View(groups, [table(lines, columns)], notes=[hint])
+
+
+def _differences(row: Record, leader: Record) -> list[str]:
+    if row["group_id"] == leader["group_id"]:
+        return []
+    plain = [name for name in ("model", "scenario", "unit", "division") if row[name] != leader[name]]
+    hidden = ("benchmark_version", "submitted_model", "is_official")
+    return plain or [next(name for name in hidden if row[name] != leader[name]).replace("_", " ")]
+
+
+def _task(rows: list[Record]) -> str:
+    return ", ".join(sorted({row["task"] or "unknown" for row in rows})) or "unknown"
+
+
+def _caveats(question: Question, rows: list[Record]) -> list[str]:
+    caveats = {
+        "Results without a measured TTFT are left out.": question.max_ttft_ms is not None,
+        f"Results without a figure per {PER.get(question.by)} have no rank.": any(
+            row["rank"] is None for row in rows
+        ),
+        "A price or power of chips only is a lower bound for the system.": any(
+            "chips only" in row["price_basis"] + row["power_basis"] for row in rows
+        ),
+        mlcommons.EXCERPT: any(row["is_excerpt"] for row in rows),
+        mlcommons.UNOFFICIAL: any(not row["is_official"] for row in rows),
+        mlcommons.DERIVED: bool(rows),
+    }
+    return [text for text, applies in caveats.items() if applies]
+
+
+def _unit(row: Record) -> str:
+    return str(SHORT_UNITS.get(row["unit"], row["unit"].lower()))
+
+
+def hardware(row: Record) -> str:
+    if row["accelerator"] is None:
+        return "CPU only" if row["accelerator_kind"] == "none" else "hardware unknown"
+    count = f"{row['total_accelerators']}x " if row["total_accelerators"] else ""
+    return f"{count}{'mixed: ' * (row['accelerator_kind'] == 'mixed')}{row['accelerator']}"
+
+
+def _power_label(row: Record) -> str:
+    watts = row["stated_power_w"]
+    return "no power published" if watts is None else f"{watts:,.0f} W ({row['power_basis']})"
+
+
+def _price_label(row: Record) -> str:
+    price = row["price_usd"]
+    return "unknown" if price is None else f"${price:,.0f} ({row['price_basis']})"
+
+
+def _result(row: Record) -> Record:
+    published, system_types = row["published_on"], (row["system_type"] or "").split(",")
+    fit = {name: row[f"{name}_headroom"] for name in ("perf", "power", "budget")}
+    unknown = {"power": "stated_power_w", "perf/W": "perf_per_w", "price": "price_usd"}
+    forms = {"datacenter": "datacenter server", "edge": "edge system"}
+    result = {
+        "rank": row["rank"],
+        "platform": f"{row['system_name'] or row['platform']} ({hardware(row)})",
+        "platform_id": row["platform"],
+        "perf_unit": _unit(row),
+        "metric": f"{'latency' if row['is_lower_better'] else 'throughput'}_{row['scenario'].lower()}",
+        "model": f"MLPerf {row['model']}",
+        "precision": row["weight_data_types"] or "unknown",
+        "stack": row["framework"] or "unknown",
+        "size_class": row["size_class"] or "unknown",
+        "batch": "unknown",
+        "like_for_like": not row["differs"],
+        "confidence_label": f"{row['confidence']} – {CONFIDENCE[row['confidence']]}",
+        "evidence_tier": list(CONFIDENCE).index(row["confidence"]) + 1,
+        "power_w": row["stated_power_w"],
+        "power_label": _power_label(row),
+        "power_kind": {"measured": "measured", "unknown": "unknown"}.get(row["power_basis"], "declared"),
+        "date": f"{published} (published)" if published else None,
+        "date_basis": "published" if published else "unknown",
+        "superseded": row["is_superseded"],
+        "price_label": _price_label(row),
+        "price_launch_usd": row["launch_price_usd"],
+        "edge": "edge" in system_types if row["system_type"] else None,
+        "form_factor": " or ".join(forms[each] for each in system_types if each in forms) or "unknown",
+        "vendor": row["organization"],
+        "source": {"name": mlcommons.source_name(row), "url": row["source_url"], "date": published},
+        "fit": {name: None if room is None else room >= 0 for name, room in fit.items()},
+        "headroom": None if row["unknowns"] else row["least_headroom"],
+        "unknown_badges": [f"{name} unknown" for name, key in unknown.items() if row[key] is None],
+    }
+    as_they_are = (
+        *("rank_score", "perf", "perf_per_accelerator", "perf_per_w", "perf_per_usd", "differs"),
+        *("accelerator", "total_accelerators", "nodes", "release", "division", "scenario"),
+        *("availability", "confidence", "log_status", "failed_checks", "p99_ttft_ms"),
+        *("older_than_18_months", "power_basis", "power_source", "price_usd", "price_basis"),
+        *("price_date", "price_source", "price_grade", "meets_all", "unknowns", "eligible"),
+        *("platform_url", "result_id", "group_id"),
+    )
+    return result | {name: row[name] for name in as_they_are}
+
+
+def _blocks(question: Question, rows: list[Record], leader: Record, warning: str | None) -> list[Block]:
+    unit = _unit(leader)
+    columns = {"#": "rank", "system": "system", "nodes": "nodes", unit: "perf"}
+    if not leader["is_lower_better"]:
+        derived = question.by if question.by in PER else "perf_per_accelerator"
+        columns[f"per {PER[derived].replace('accelerator', 'chip')}*"] = derived
+    optional = {
+        "TTFT ms": ("p99_ttft_ms", question.max_ttft_ms),
+        "power": ("power", question.max_power or question.by == "perf_per_w"),
+        "price": ("price", question.max_price or question.by == "perf_per_usd"),
+    }
+    columns |= {header: name for header, (name, wanted) in optional.items() if wanted}
+    columns["id"] = "id"
+
+    sections: dict[str, list[Record]] = {}
+    for row in rows:
+        remarks = [row["release"], *row["failed_checks"]]
+        if warning:
+            remarks += [row["model"], row["scenario"], row["division"], _unit(row)]
+        line = row | {
+            "system": f"{row['organization']} {row['platform']}, {hardware(row)} [{', '.join(remarks)}]",
+            "power": _power_label(row),
+            "price": _price_label(row),
+            "id": row["result_id"][:8],
+        }
+        fit = "Meet every limit" if row["meets_all"] else "Unknown" if row["eligible"] else "Miss a limit"
+        sections.setdefault(fit, []).append(line)
+
+    network = f" as {leader['submitted_model']}" * (leader["division"] == "open")
+    title = (
+        f"MLPerf Inference, {leader['division']}: {leader['model']}{network}, {leader['scenario']}."
+        f" Confidence {leader['confidence']}. `benchledger explain ID` gives each source."
+    )
+    has_limits = any((question.min_perf, question.max_power, question.max_price))
+    blocks: list[Block] = [f"MLPerf Inference, {question.size_class}: the best result of each system. {warning}" if warning else title]
+    for fit, lines in sections.items():
+        blocks += [f"{fit} ({len(lines)}):"] * has_limits + [table(lines, columns)]
+    return blocks

@@ -1,0 +1,87 @@
+"""The state of a home: sources, the published build, what waits and what was rejected."""
+
+import time
+
+from benchledger.attention import attention
+from benchledger.health import load_health
+from benchledger.home import Home
+from benchledger.queries.view import Block, View, table
+from benchledger.settings import Settings
+from benchledger.uploads.inbox import Inbox
+from benchledger.warehouse.builds import published_build, unpublished_entries
+from benchledger.warehouse.reader import Record, Rows, open_warehouse
+
+HEARTBEAT_S = 90
+ROWS_SHOWN = 20
+
+
+def status(home: Home, settings: Settings) -> View:
+    build = published_build(home)
+    revisions = build.contents.revisions if build else {}
+    sources: list[Record] = []
+    for release in settings.mlperf:
+        health = load_health(home, release)
+        sources.append(
+            {
+                "release": release.release,
+                "revision": revisions.get(release.release),
+                "freshness": health.freshness(settings.schedule.stale_after_hours),
+                "checked_at": health.checked_at,
+                "succeeded_at": health.succeeded_at,
+                "error": health.error,
+            }
+        )
+    rejected = unmapped = Rows([], [])
+    if home.warehouse.exists():
+        with open_warehouse(home) as warehouse:
+            rejected = warehouse.rows(
+                "select input_id, file_name, source_row, reason from rejected_inputs"
+                " order by received_at desc, file_name, source_row"
+            )
+            unmapped = warehouse.rows("from unmapped_names order by all")
+    is_scheduled = home.heartbeat.exists() and time.time() - home.heartbeat.stat().st_mtime < HEARTBEAT_S
+    document: Record = {
+        "home": str(home.root),
+        "built_at": build and build.built_at,
+        "is_sample": bool(build and build.contents.is_sample),
+        "counts": build.contents.counts if build else {},
+        "scheduler_running": is_scheduled,
+        "unpublished_uploads": unpublished_entries(home),
+        "waiting_in_inbox": len(Inbox(home).waiting()),
+        "sources": sources,
+        "attention": attention(home, settings, build.contents if build else None),
+        "rejected_inputs": rejected,
+        "unmapped_names": unmapped,
+    }
+    columns = ("release", "revision", "freshness", "checked_at", "succeeded_at", "error")
+    return View(table(sources, columns), _blocks(document, settings), document)
+
+
+def _blocks(state: Record, settings: Settings) -> list[Block]:
+    built = state["built_at"] and f"built {state['built_at']:%Y-%m-%d %H:%M} UTC"
+    schedule = f"running; nightly at {settings.schedule.time} {settings.schedule.timezone}"
+    blocks: list[Block] = [
+        {
+            "Home": state["home"],
+            "Warehouse": built + ", from the bundled sample" * state["is_sample"]
+            if built
+            else "none yet; `benchledger run` builds it",
+            "Scheduler": schedule if state["scheduler_running"] else "not running; `benchledger ui` starts it",
+            "Not yet published": f"{state['unpublished_uploads']} uploads or retractions, and"
+            f" {state['waiting_in_inbox']} files in the inbox",
+        }
+        | {label: f"{count:,}" for label, count in state["counts"].items() if count}
+    ]
+    if state["sources"]:
+        lines = [each | {"revision": each["revision"] and each["revision"][:8]} for each in state["sources"]]
+        columns = {"MLPerf": "release", "revision": "revision", "state": "freshness"}
+        blocks.append(table(lines, columns | {"checked (UTC)": "checked_at", "last success": "succeeded_at"}))
+    blocks += state["attention"]
+    for mart, remedy in (
+        ("rejected_inputs", "`benchledger retract ID` clears an upload from this list"),
+        ("unmapped_names", "`benchledger template` shows how to add them"),
+    ):
+        if rows := state[mart].values:
+            count = f"{min(len(rows), ROWS_SHOWN)} of {len(rows):,}"
+            blocks += [f"From {mart} ({count}); {remedy}:", Rows(state[mart].columns, rows[:ROWS_SHOWN])]
+    return blocks

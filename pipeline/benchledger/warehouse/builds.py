@@ -1,0 +1,111 @@
+"""Builds of the warehouse, from draft to published.
+
+dbt writes a draft. Its record is the stamp that says all tests passed. Publishing moves the draft
+to a folder of its own and swaps a link: renaming a file over `warehouse.duckdb` would pair it with
+the write-ahead log of whoever last wrote to the old one.
+"""
+
+import os
+import shutil
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+
+from benchledger.errors import BenchledgerError
+from benchledger.files import sync, write_atomically
+from benchledger.home import Home
+from benchledger.ledger import Ledger, Revision
+
+RECORD = "build.json"
+
+
+class Contents(msgspec.Struct):
+    """Enough of a build to say what changed, and to say it while a reader locks the file."""
+
+    is_sample: bool
+    ledger_position: int
+    counts: dict[str, int]
+    revisions: dict[str, str]
+    failing_servers: list[str]
+    flagged_results: int
+    rejections: dict[str, str]
+    """The first problem of each rejected input, by its id."""
+
+
+class Build(msgspec.Struct):
+    fingerprint: str
+    built_at: datetime
+    contents: Contents
+    changes: list[str]
+    """Against the build that was published before it."""
+
+
+def read_build(folder: Path) -> Build | None:
+    """None also for another version's record, which only costs a rebuild."""
+    try:
+        return msgspec.json.decode((folder / RECORD).read_bytes(), type=Build)
+    except (FileNotFoundError, msgspec.DecodeError):
+        return None
+
+
+def published_folder(home: Home) -> Path:
+    return home.warehouse.resolve().parent
+
+
+def published_build(home: Home) -> Build | None:
+    return read_build(published_folder(home)) if home.warehouse.exists() else None
+
+
+def unpublished_entries(home: Home) -> int:
+    """Uploads and retractions in the ledger that the published warehouse does not reflect."""
+    build = published_build(home)
+    position = build.contents.ledger_position if build else 0
+    later = Ledger(home.ledger).entries()[position:]
+    return sum(not isinstance(entry, Revision) for entry in later)
+
+
+def forget_fingerprint(home: Home) -> None:
+    """Makes the next run build anew, whatever its inputs."""
+    if build := published_build(home):
+        build.fingerprint = ""
+        write_atomically(published_folder(home) / RECORD, msgspec.json.encode(build))
+
+
+def discard_draft(home: Home) -> None:
+    (home.draft / RECORD).unlink(missing_ok=True)  # first, so that half a draft never has a stamp
+    shutil.rmtree(home.draft, ignore_errors=True)
+
+
+def stamp_draft(home: Home, build: Build) -> None:
+    sync(home.draft / home.warehouse.name)
+    write_atomically(home.draft / RECORD, msgspec.json.encode(build))
+
+
+def publish(home: Home, keep_builds: int) -> Build:
+    """Publish the draft, if there is one, and return the build that is then published."""
+    with home.lock("build"):
+        draft = read_build(home.draft)
+        if draft:
+            _swap_in(home, home.builds / f"{draft.built_at:%Y%m%dT%H%M%S%f}")
+        build = published_build(home)
+        if build is None or home.draft.exists():
+            raise BenchledgerError("No build has passed its tests. Run the dbt models first.")
+        older = sorted(set(home.builds.iterdir()) - {published_folder(home)}, reverse=True)
+        for folder in older[keep_builds - 1 :]:
+            shutil.rmtree(folder, ignore_errors=True)  # an open reader keeps its file
+        return build
+
+
+def _swap_in(home: Home, folder: Path) -> None:
+    home.builds.mkdir(exist_ok=True)
+    home.draft.rename(folder)
+    sync(folder)
+    sync(home.builds)
+    link = home.state / "next_warehouse"
+    link.unlink(missing_ok=True)
+    link.symlink_to((folder / home.warehouse.name).relative_to(home.root))
+    # DuckDB 1.4 and older put their write-ahead log beside the link.
+    home.warehouse.with_suffix(".duckdb.wal").unlink(missing_ok=True)
+    os.replace(link, home.warehouse)
+    sync(home.root)

@@ -1,0 +1,111 @@
+"""Describes a finished draft: comments from the dbt project, what it holds and what changed."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import duckdb
+
+from benchledger.warehouse.builds import Contents
+from benchledger.warehouse.reader import identifier, literal
+
+HEADLINE_TABLES = {
+    "MLPerf results": "mlperf_results",
+    "Server/Offline pairs": "mlperf_pairs",
+    "SAIB LLM runs": "saib_runs",
+    "SAIB vision runs": "saib_vision_runs",
+    "GPU reports": "gpu_reports",
+    "Price rows": "prices",
+}
+
+
+def write_comments(connection: duckdb.DuckDBPyConnection, manifest: Mapping[str, Any]) -> None:
+    """A column takes its description in the model's YAML, else the docs block of its name."""
+    glossary = {block["name"]: block["block_contents"] for block in manifest["docs"].values()}
+    models = {
+        node.get("alias"): node for node in manifest["nodes"].values() if node["resource_type"] == "model"
+    }
+    tables = connection.execute(
+        "select table_name, list(column_name) from duckdb_columns()"
+        " where database_name = current_database() and schema_name = 'main' and not internal"
+        " group by all"
+    ).fetchall()
+    statements = []
+    for table, columns in tables:
+        model = models.get(table)
+        if model is None or model["config"]["materialized"] == "view":
+            continue
+        statements.append(f"comment on table {identifier(table)} is {literal(model['description'])}")
+        for column in columns:
+            text = model["columns"].get(column, {}).get("description") or glossary.get(column)
+            if text:
+                name = f"{identifier(table)}.{identifier(column)}"
+                statements.append(f"comment on column {name} is {literal(text)}")
+    connection.execute(";".join(["begin", *statements, "commit"]))
+
+
+def read_contents(connection: duckdb.DuckDBPyConnection) -> Contents:
+    def rows(query: str) -> list[Any]:
+        return connection.execute(query).fetchall()
+
+    [(is_sample, position, flagged)] = rows(
+        """
+        select
+            exists (from uploads where is_sample),
+            coalesce(greatest(
+                (select max(last_ledger_position) from uploads where not is_sample),
+                (select max(ledger_position) from retractions)
+            ), 0),
+            (select count(*) from mlperf_results where failed_checks <> [])
+        """
+    )
+    failing = rows("select server_name from gpu_servers where verdict = 'fail' order by all")
+    return Contents(
+        is_sample=is_sample,
+        ledger_position=position,
+        counts={
+            label: rows(f"select count(*) from {table}")[0][0]
+            for label, table in HEADLINE_TABLES.items()
+        },
+        revisions=dict(
+            rows("select release, revision from mlperf_revisions where is_current order by all")
+        ),
+        failing_servers=[name for (name,) in failing],
+        flagged_results=flagged,
+        rejections=dict(
+            rows(
+                """
+                select input_id, first(
+                    concat_ws(': ', file_name, 'row ' || source_row, reason)
+                    order by file_name, source_row, reason
+                )
+                from rejected_inputs group by all order by all
+                """
+            )
+        ),
+    )
+
+
+def describe_changes(before: Contents | None, after: Contents) -> list[str]:
+    if before is None or before.is_sample != after.is_sample:
+        return ["This is the first build" + (" from your own evidence." if before else ".")]
+    changes = [
+        f"MLPerf {release} moved from {old[:8]} to {revision[:8]}; see `benchledger changes`."
+        if (old := before.revisions.get(release))
+        else f"MLPerf {release} is new, at {revision[:8]}."
+        for release, revision in after.revisions.items()
+        if before.revisions.get(release) != revision
+    ]
+    changes += [
+        f"{label}: {count - before.counts.get(label, 0):+,}."
+        for label, count in after.counts.items()
+        if count != before.counts.get(label, 0)
+    ]
+    for wording, one, other in (("Now", after, before), ("No longer", before, after)):
+        if servers := sorted(set(one.failing_servers) - set(other.failing_servers)):
+            changes.append(f"{wording} failing: {name_some(servers)}.")
+    return changes or ["Rebuilt for changed inputs, settings or code; the counts are the same."]
+
+
+def name_some(names: list[str], most: int = 5) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

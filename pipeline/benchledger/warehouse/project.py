@@ -1,0 +1,68 @@
+"""The dbt project: where it is, and its manifest, parsed once per version of its files."""
+
+import functools
+import logging
+import shutil
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from benchledger.errors import BenchledgerError
+from benchledger.files import digest_files, sha256
+from benchledger.home import Home
+
+log = logging.getLogger(__name__)
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the project inside the package; a checkout has it at its root.
+PROJECT_DIR = next(
+    folder for root in (_PACKAGE, _PACKAGE.parents[1]) if (folder := root / "dbt_project").is_dir()
+)
+
+
+@functools.cache
+def project_digest() -> str:
+    folders = ("models", "macros", "seeds", "tests")
+    files = [path for name in folders for path in (PROJECT_DIR / name).rglob("*") if path.is_file()]
+    return digest_files([*files, PROJECT_DIR / "dbt_project.yml", PROJECT_DIR / "profiles.yml"])
+
+
+def launcher_arguments(home: Home) -> list[str]:
+    """What follows `python` to run dbt for this home; dbt's own arguments come next."""
+    return ["-P", "-m", "benchledger.warehouse.launcher", str(home.root)]
+
+
+def target_dir(home: Home) -> Path:
+    # dbt's parse cache holds the project's absolute path, so a moved install needs a new one.
+    key = f"{project_digest()} {PROJECT_DIR} {version('dbt-core')}"
+    return home.dbt / f"target_{sha256(key.encode())[:16]}"
+
+
+def manifest_path(home: Home) -> Path:
+    """Parses the project if this version of it is new to the home, and drops older versions."""
+    target = target_dir(home)
+    if not target.exists():
+        with home.lock("build"):
+            if not target.exists():
+                _parse(home, target)
+    return target / "manifest.json"
+
+
+def _parse(home: Home, target: Path) -> None:
+    log.info("Reading the dbt project, once for this version")
+    for outdated in home.dbt.glob("target_*"):
+        shutil.rmtree(outdated)
+    partial = home.dbt / "target_partial"
+    options = ["--project-dir", PROJECT_DIR, "--profiles-dir", PROJECT_DIR]
+    options += ["--target-path", partial, "--log-path", partial, "--no-use-colors", "--quiet"]
+    parsed = subprocess.run(
+        [sys.executable, *launcher_arguments(home), "parse", *map(str, options)],
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    if parsed.returncode:
+        output = (parsed.stdout.strip() or parsed.stderr.strip().rpartition("\n")[2])[:2000]
+        raise BenchledgerError(f"dbt could not read {PROJECT_DIR}: {output}")
+    partial.rename(target)
