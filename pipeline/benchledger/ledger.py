@@ -109,7 +109,7 @@ class Ledger:
     root: Path
     _entries: list[Entry] = field(default_factory=list, init=False, repr=False)
     _bytes_read: int = field(default=0, init=False, repr=False)
-    _unsynced_folders: set[Path] = field(default_factory=set, init=False, repr=False)
+    _unsynced: set[Path] = field(default_factory=set, init=False, repr=False)
 
     def __post_init__(self) -> None:
         marker = self.root / "FORMAT"
@@ -133,8 +133,9 @@ class Ledger:
         path = self.blob_path(digest)
         if not path.exists() or self._damage(digest):
             self._create()
-            write_atomically(path, zstandard.compress(data, level=1))
-        self._unsynced_folders |= {path.parent, path.parent.parent}
+            write_atomically(path, zstandard.compress(data, level=1), durable=False)
+        # Flushing files together is quicker than one at a time, so `append` does it.
+        self._unsynced |= {path, path.parent, path.parent.parent}
         return digest
 
     def read(self, digest: str) -> bytes:
@@ -157,8 +158,9 @@ class Ledger:
         if not entries:
             return
         self._create()
-        while self._unsynced_folders:
-            sync(self._unsynced_folders.pop())
+        for path in self._unsynced:
+            sync(path)
+        self._unsynced.clear()
         with FileLock(self.root / "journal.lock"), self.journal.open("ab") as journal:
             self.entries()
             # Anything past the last newline is a killed writer's, and was never acknowledged.
@@ -187,7 +189,7 @@ class Ledger:
 
     def verify(self) -> tuple[int, list[str]]:
         """The number of blobs checked, and a message for each one that is damaged or missing."""
-        digests = {path.stem for path in self.root.glob("blobs/*/*.zst")} | set(self._named())
+        digests = set(self._named())
         return len(digests), list(filter(None, map(self._damage, sorted(digests))))
 
     def _named(self) -> Iterator[str]:

@@ -97,7 +97,7 @@ def terminal_table(rows: Rows, width: int, cell_text: CellText) -> str:
     if not rows.values:
         return "(no rows)"
     header = list(map(terminal_text, rows.columns))
-    body = [[terminal_text(cell_text(value)) for value in row] for row in rows.values]
+    body = [["-" if value is None else terminal_text(cell_text(value)) for value in row] for row in rows.values]
     is_number = [
         any(type(value) in _NUMBERS for value in column) for column in zip(*rows.values, strict=True)
     ]
@@ -135,19 +135,23 @@ def wrapped(text: str, width: int, first: str = "", rest: str = "") -> str:
 
 
 def _fit(header: list[str], body: Sequence[list[str]], width: int) -> list[int] | None:
-    """Narrows the widest columns first. Ids and numbers are never broken."""
-    columns = list(zip(*body, strict=True))
-    content = [max(map(len, column)) for column in columns]
-    widths = [max(size, len(name), 1) for size, name in zip(content, header, strict=True)]
-    least = [
-        max(min(size, _UNBROKEN_LENGTH), *map(len, name.split()), 1)
-        for size, name in zip(content, header, strict=True)
-    ]
+    """Wraps headers first, then the widest columns. Ids and numbers are never broken."""
+    columns = list(zip(header, zip(*body, strict=True), strict=True))
     room = width - len(_GAP) * (len(header) - 1)
+    widths = [max(len(name), 1, *map(len, cells)) for name, cells in columns]
+    if sum(widths) <= room:
+        return widths
+    widths = [min(room, max(_longest_word(name), *map(len, cells))) for name, cells in columns]
+    least = [
+        max(_longest_word(name), min(max(map(_longest_word, cells)), _UNBROKEN_LENGTH))
+        for name, cells in columns
+    ]
     if sum(least) > room:
         return None
-    widths = [min(size, room) for size in widths]
     while sum(widths) > room:
-        widest = max(range(len(widths)), key=lambda index: widths[index] - least[index])
-        widths[widest] -= 1
+        widths[max(range(len(widths)), key=lambda index: widths[index] - least[index])] -= 1
     return widths
+
+
+def _longest_word(text: str) -> int:
+    return max(map(len, text.split()), default=1)

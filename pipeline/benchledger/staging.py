@@ -30,7 +30,7 @@ from benchledger.reading.frames import (
 from benchledger.warehouse.project import project_digest
 
 log = logging.getLogger(__name__)
-BATCH_FILES = 500
+BATCH_FILES = 1000
 STORES = MLPERF_STORE, UPLOADS_STORE = ("mlperf", "uploads")
 
 
@@ -123,8 +123,8 @@ class Store:
         parts: dict[type[Frame], list[Path]] = {}
         digests = list(files)
         for start in range(0, len(digests), BATCH_FILES):
-            log.info("Reading %s: %d of %d new files", self.name, start, len(digests))
             batch = digests[start : start + BATCH_FILES]
+            log.info("Reading new %s files: %d of %d", self.name, start + len(batch), len(digests))
             frames = read_batch((digest, evidence.read(digest), files[digest]) for digest in batch)
             for model, frame in frames.items():
                 path = draft / f"{table_name(model)}.{start}.part"

@@ -78,3 +78,97 @@ models:
 
   - name: int_rule__incomplete_ramp
     description: Judges whether the last step of each ramp has arrived.
+
+unit_tests:
+  - name: a_table_row_is_the_hashed_run_that_it_rounds
+    model: int_saib__llm_sightings
+    given:
+      - input: ref('stg_saib__llm_rows')
+        format: csv
+        rows: |
+          sighting_id,setting_id,payload_hash,generated_tokens_per_second
+          file,s,h1,83.9249
+          twin,s,h2,83.9249
+          table,s,,83.92
+          repeat,s,,83.93
+      - {input: ref('retractions'), rows: []}
+    expect:
+      rows:
+        - {sighting_id: file, run_id: file}
+        - {sighting_id: twin, run_id: twin}
+        - {sighting_id: table, run_id: file}
+        - {sighting_id: repeat, run_id: repeat}
+
+  - name: five_percent_behind_warns_and_ten_fails
+    model: int_rule__behind_siblings
+    given:
+      - input: ref('gpu_rates')
+        format: csv
+        rows: |
+          gpu_uuid,precision,tops,sibling_median_tops
+          near,fp16,95.1,100
+          behind,fp16,95,100
+          far,fp16,99,100
+          far,int8,90,100
+          alone,fp16,1,
+      - &thresholds
+        input: source('burnin', 'gpu_thresholds')
+        format: sql
+        rows: |
+          select 5 as behind_warn_pct, 10 as behind_fail_pct, 2 as thermal_margin_c,
+              85.0::double as thermal_default_c, 70 as thermal_clock_pct,
+              50 as interconnect_pass_mark_pct, 50 as nvlink_min_gb_per_s
+    expect:
+      rows:
+        - {gpu_uuid: near, severity: pass}
+        - {gpu_uuid: behind, severity: warn}
+        - {gpu_uuid: far, severity: fail}
+
+  - name: only_hot_and_slow_together_warn
+    model: int_rule__thermal_limit
+    given:
+      - input: ref('int_gpu__scores')
+        format: csv
+        rows: |
+          report_id,gpu_uuid,steady_temp_c,steady_clock_mhz
+          r,throttled,82,690
+          r,fast,84,700
+          r,unknown model,84,690
+          r,no clock,90,
+      - input: ref('gpu_devices')
+        format: csv
+        rows: |
+          report_id,gpu_uuid,accelerator,max_graphics_clock_mhz
+          r,throttled,X,1000
+          r,fast,X,1000
+          r,unknown model,Y,1000
+          r,no clock,X,1000
+      - {input: ref('accelerators'), rows: [{accelerator: X, max_operating_temp_c: 84}]}
+      - *thresholds
+    expect:
+      rows:
+        - {gpu_uuid: throttled, severity: warn}
+        - {gpu_uuid: fast, severity: pass}
+        - {gpu_uuid: unknown model, severity: pass}
+
+  - name: links_are_judged_by_the_mark_or_the_nvlink_floor
+    model: int_rule__slow_interconnect
+    given:
+      - input: ref('gpu_reports')
+        format: csv
+        rows: |
+          report_id,accelerator,interconnect_gpus,busbw_gb_per_s,nodes,largest_message_bytes
+          under half,SXM,8,199,1,
+          no mark,SXM,4,51,1,
+          no nvlink,PCIe,2,10,1,
+          small messages,SXM,8,10,1,1024
+          two nodes,SXM,8,10,2,
+      - input: ref('interconnect_marks')
+        rows: [{accelerator: SXM, gpu_count: 8, pass_busbw_gb_per_s: 400}]
+      - {input: ref('accelerator_names'), rows: [{name: SXM, accelerator: SXM}]}
+      - {input: ref('accelerators'), rows: [{accelerator: SXM, has_nvlink: true}]}
+      - *thresholds
+    expect:
+      rows:
+        - {report_id: under half, severity: warn}
+        - {report_id: no mark, severity: pass}

@@ -12,7 +12,7 @@ from typing import Annotated, TextIO
 import typer
 
 from benchledger import output
-from benchledger.queries.view import Block, View
+from benchledger.queries.view import Block, Heading, View
 from benchledger.warehouse.reader import Rows
 
 
@@ -63,6 +63,8 @@ def _terminal(block: Block, cell: output.CellText) -> str:
     width = _width(sys.stdout)
     if isinstance(block, Rows):
         return output.terminal_table(block, width, cell)
+    if isinstance(block, Heading):
+        return _paragraphs(f"== {block}", width)
     return _paragraphs(block, width) if isinstance(block, str) else output.terminal_fields(block, width)
 
 
@@ -70,7 +72,7 @@ def _markdown(block: Block, cell: output.CellText) -> str:
     if isinstance(block, Rows):
         return output.markdown_table(block, cell)
     if isinstance(block, str):
-        return output.markdown_text(block)
+        return "## " * isinstance(block, Heading) + output.markdown_text(block)
     lines = (f"{name}: {output.plain(value) or '-'}" for name, value in block.items())
     return "\n".join(f"- {output.markdown_text(line)}" for line in lines)
 

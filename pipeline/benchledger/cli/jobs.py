@@ -114,12 +114,12 @@ def _forget_derived_data(home: Home) -> None:
 def _summarise(
     home: Home, settings: Settings, build: Build, is_new: bool, rejected: list[str], seconds: float
 ) -> None:
-    held = ", ".join(f"{count:,} {label}" for label, count in build.contents.counts.items() if count)
+    held = "; ".join(f"{label}: {count:,}" for label, count in build.contents.counts.items() if count)
     lines = [
         f"Published {home.warehouse} in {seconds:.0f} s."
         if is_new
         else f"Nothing changed, so {home.warehouse} was kept ({seconds:.0f} s).",
-        f"It holds {held or 'no evidence yet'}.",
+        f"{held or 'It holds no evidence yet'}.",
     ]
     if build.contents.is_sample:
         lines.append(f"This is the bundled sample: {home.root} has no settings and no uploads.")

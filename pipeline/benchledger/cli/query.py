@@ -12,9 +12,8 @@ from benchledger import output
 from benchledger.cli.console import Format, FormatOption, say, show
 from benchledger.errors import BenchledgerError, UsageError
 from benchledger.home import Home
-from benchledger.queries.names import resolve
 from benchledger.queries.view import View
-from benchledger.warehouse.reader import Rows, open_warehouse, replacing
+from benchledger.warehouse.reader import open_warehouse, replacing
 
 commands = typer.Typer()
 
@@ -51,21 +50,14 @@ def sql(
 def tables(
     context: typer.Context,
     name: Annotated[str | None, typer.Argument(help="Without one, lists them all.")] = None,
+    every: Annotated[bool, typer.Option("--all", help="The columns of every table.")] = False,
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Describe the tables and their columns."""
-    from benchledger.queries.catalog import describe_macros, describe_tables
+    from benchledger.queries.catalog import dictionary, listing
 
     with open_warehouse(context.obj) as warehouse:
-        described = describe_tables(warehouse)
-        if name:
-            table = described[resolve(name, described, "table")]
-            rows = Rows(["column", "type", "meaning"], table.columns)
-            show(View(rows, [f"{table.name} ({table.rows:,} rows). {table.grain}", rows]), form)
-        else:
-            listing = [(each.name, each.rows, each.grain) for each in described.values()]
-            rows = Rows(["table", "rows", "grain"], listing)
-            show(View(rows, [rows, describe_macros(warehouse)]), form)
+        show(dictionary(warehouse, name) if name or every else listing(warehouse), form)
 
 
 @commands.command(epilog="Example: benchledger export evidence.duckdb")

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from benchledger.queries.names import resolve
+from benchledger.queries.view import Block, Heading, View
 from benchledger.warehouse.reader import Rows, Warehouse, identifier
 
 PREVIEW_ROWS = 5
@@ -32,7 +34,25 @@ def describe_tables(warehouse: Warehouse) -> dict[str, Table]:
     return {row[0]: Table(*row) for row in tables.values}
 
 
-def describe_macros(warehouse: Warehouse) -> Rows:
+def listing(warehouse: Warehouse) -> View:
+    tables = describe_tables(warehouse).values()
+    rows = Rows(["table", "rows", "grain"], [(each.name, each.rows, each.grain) for each in tables])
+    return View(rows, [rows, _macros(warehouse)])
+
+
+def dictionary(warehouse: Warehouse, name: str | None) -> View:
+    """The columns of one table, or of all."""
+    described = describe_tables(warehouse)
+    tables = [described[resolve(name, described, "table")]] if name else described.values()
+    header = ["column", "type", "meaning"]
+    blocks: list[Block] = []
+    for table in tables:
+        blocks += [Heading(table.name), table.grain or "", Rows(header, table.columns)]
+    flat = [(table.name, *column) for table in tables for column in table.columns]
+    return View(Rows(["table", *header], flat), blocks)
+
+
+def _macros(warehouse: Warehouse) -> Rows:
     return warehouse.rows(
         """
         select function_name || '(' || array_to_string(parameters, ', ') || ')' as macro,

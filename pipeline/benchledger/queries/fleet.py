@@ -75,7 +75,8 @@ def fleet(warehouse: Warehouse, host: str | None) -> View:
     return View(servers, blocks, document, [THIN_NOTE] * bool(records))
 
 
-def _line(subject: Record) -> Record:
+def describe(subject: Record) -> Record:
+    """A server or GPU, with the wording that tables show for it."""
     judged, missing = subject["rules_judged"], len(subject["rules_not_judged"])
     return subject | {
         "name": subject["hostname"] or subject["server_name"],
@@ -90,18 +91,18 @@ def _fleet_blocks(servers: list[Record], gpus: list[Record]) -> list[Block]:
         return ["There is no GPU report yet. Add one with `benchledger add`, then run."]
     common = {"verdict": "standing", "rules": "rules", "reasons": "rules_tripped"}
     blocks: list[Block] = [
-        table(list(map(_line, servers)), {"host": "name", "GPUs": "gpus", "tested": "tested"} | common)
+        table(list(map(describe, servers)), {"host": "name", "GPUs": "gpus", "tested": "tested"} | common)
     ]
     if gpus:
         columns = {"host": "name", "GPU": "gpu_index", "score": "composite_score"} | common
-        blocks += ["GPUs that do not pass; `--host` gives the details:", table(list(map(_line, gpus)), columns)]
+        blocks += ["GPUs that do not pass; `--host` gives the details:", table(list(map(describe, gpus)), columns)]
     return blocks
 
 
 def _server_blocks(
     warehouse: Warehouse, server: Record, gpus: list[Record], findings: list[Record]
 ) -> list[Block]:
-    line = _line(server)
+    line = describe(server)
     bandwidth = server["busbw_gb_per_s"]
     blocks: list[Block] = [
         {
@@ -128,7 +129,7 @@ def _server_blocks(
             """,
             server,
         )
-        blocks += [table(list(map(_line, gpus)), columns), rates]
+        blocks += [table(list(map(describe, gpus)), columns), rates]
     for finding in findings:
         subject = f"GPU {finding['gpu_index']} ({finding['gpu_uuid']})"
         blocks.append(

@@ -1,6 +1,7 @@
 """Server/Offline pairs of one release."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 
 from benchledger.errors import BenchledgerError
@@ -69,10 +70,10 @@ def pairs(warehouse: Warehouse, release: str | None, filters: Mapping[str, Seque
 
 
 def _names(typed: str, every: list[Record], column: str) -> list[str]:
-    """The name that `typed` spells or, failing that, all that contain it."""
+    """The name that `typed` spells or, failing that, all with a word that it starts."""
     known = {pair[column] for pair in every} - {None}
     exact = [name for name in known if name.casefold() == typed.casefold()]
-    partial = [name for name in known if typed.casefold() in name.casefold()]
+    partial = [name for name in known if re.search(rf"(?i)(?<![a-z]){re.escape(typed)}", name)]
     return exact or partial or [resolve(typed, known, f"paired {column}")]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from benchledger.errors import BenchledgerError, UsageError
 from benchledger.queries import mlcommons
-from benchledger.queries.view import Block, View
+from benchledger.queries.view import Block, Heading, View
 from benchledger.warehouse.reader import Record, Rows, Warehouse
 
 SHORTEST_PREFIX = 6
@@ -23,7 +23,7 @@ class Chain:
         flat = []
         for name, part in self.parts.items():
             records = part.records() if isinstance(part, Rows) else [part]
-            blocks += [f"== {name.replace('_', ' ').capitalize()}", part] * bool(records)
+            blocks += [Heading(name.replace("_", " ").capitalize()), part] * bool(records)
             flat += [(name, n, *item) for n, each in enumerate(records) for item in each.items()]
         return View(Rows(["part", "item", "field", "value"], flat), blocks, self.parts)
 

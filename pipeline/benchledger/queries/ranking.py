@@ -125,7 +125,6 @@ def size_classes(warehouse: Warehouse, question: Question) -> list[Record]:
 
 def ranked(warehouse: Warehouse, question: Question) -> list[Record]:
     """Those that meet every limit come first, then the unknown, then those that miss one."""
-    best_of_system = "true" if question.group else "row_number() over by_system = 1"
     return warehouse.records(
         f"""
         with chosen as (
@@ -139,7 +138,7 @@ def ranked(warehouse: Warehouse, question: Question) -> list[Record]:
             window by_system as (
                 partition by system_id order by ranked_value desc, merit desc, confidence, result_id
             )
-            qualify {best_of_system}
+            qualify row_number() over by_system = 1 or $group is not null
         ),
         judged as (
             select

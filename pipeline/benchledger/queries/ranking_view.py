@@ -224,7 +224,9 @@ def _blocks(question: Question, rows: list[Record], leader: Record, warning: str
         f" Confidence {leader['confidence']}. `benchledger explain ID` gives each source."
     )
     has_limits = any((question.min_perf, question.max_power, question.max_price))
-    blocks: list[Block] = [f"MLPerf Inference, {question.size_class}: the best result of each system. {warning}" if warning else title]
+    if warning:
+        title = f"MLPerf Inference, {question.size_class}: each system's best. Mixed: not like for like."
+    blocks: list[Block] = [title]
     for fit, lines in sections.items():
         blocks += [f"{fit} ({len(lines)}):"] * has_limits + [table(lines, columns)]
     return blocks

@@ -13,6 +13,7 @@ from benchledger.warehouse.reader import Record, Rows, open_warehouse
 
 HEARTBEAT_S = 90
 ROWS_SHOWN = 20
+COLUMNS = ("release", "revision", "freshness", "checked_at", "succeeded_at", "error")
 
 
 def status(home: Home, settings: Settings) -> View:
@@ -31,6 +32,11 @@ def status(home: Home, settings: Settings) -> View:
                 "error": health.error,
             }
         )
+    if build and build.contents.is_sample and not sources:
+        sources = [
+            dict.fromkeys(COLUMNS) | {"release": name, "revision": commit, "freshness": "sample"}
+            for name, commit in revisions.items()
+        ]
     rejected = unmapped = Rows([], [])
     if home.warehouse.exists():
         with open_warehouse(home) as warehouse:
@@ -53,8 +59,7 @@ def status(home: Home, settings: Settings) -> View:
         "rejected_inputs": rejected,
         "unmapped_names": unmapped,
     }
-    columns = ("release", "revision", "freshness", "checked_at", "succeeded_at", "error")
-    return View(table(sources, columns), _blocks(document, settings), document)
+    return View(table(sources, COLUMNS), _blocks(document, settings), document)
 
 
 def _blocks(state: Record, settings: Settings) -> list[Block]:

@@ -6,6 +6,11 @@ from typing import Any
 
 from benchledger.warehouse.reader import Record, Rows
 
+
+class Heading(str):
+    """A paragraph that titles what follows."""
+
+
 Block = str | Record | Rows
 """A paragraph, named values or a table."""
 

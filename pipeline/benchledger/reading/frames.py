@@ -1,6 +1,8 @@
 """Validates parsed files with pandera, a batch at a time, and says why rows were rejected."""
 
 import functools
+import itertools
+import json
 import re
 import typing
 from collections.abc import Callable, Iterable, Sequence
@@ -200,9 +202,17 @@ def _typed(model: type[Frame], rows: Sequence[Row], **constants: Any) -> list[An
 
 
 def _frame(model: type[Frame], records: list[Any]) -> pl.DataFrame:
-    schema = {name: column.dtype for name, column in columns_of(model).items()}
-    columns = zip(*map(msgspec.structs.astuple, records), strict=True)
-    return pl.DataFrame(dict(zip(schema, columns, strict=True)) if records else None, schema=schema)
+    series = []
+    columns = columns_of(model)
+    cells = list(itertools.chain.from_iterable(map(msgspec.structs.astuple, records)))
+    for position, (name, column) in enumerate(columns.items()):
+        values = cells[position :: len(columns)]
+        if column.dtype.is_nested():  # polars would build each Python list as a series of its own
+            texts = [value if value is None else json.dumps(value) for value in values]
+            series.append(pl.Series(name, texts, pl.String).str.json_decode(column.dtype))
+        else:
+            series.append(pl.Series(name, values, column.dtype))
+    return pl.DataFrame(series)
 
 
 def _validate(model: type[Frame], frame: pl.DataFrame, results: dict[str, Parsed]) -> pl.DataFrame:

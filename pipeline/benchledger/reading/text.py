@@ -1,10 +1,12 @@
 """Bytes as text or JSON."""
 
+import contextlib
 import json
 import re
 from typing import Any
 
 import charset_normalizer
+import msgspec
 
 from benchledger.errors import RejectedError
 from benchledger.limits import MAX_DOCUMENT_BYTES, check_size
@@ -32,6 +34,8 @@ def looks_like_json(data: bytes) -> bool:
 def decode_json(data: bytes) -> Any:
     check_size(len(data), MAX_DOCUMENT_BYTES, "the JSON document")
     try:
+        with contextlib.suppress(ValueError):
+            return msgspec.json.decode(data)  # three times as fast, but only for strict UTF-8 JSON
         return json.loads(data)
     except RecursionError as error:
         raise RejectedError("the JSON is nested too deeply to be a result file") from error

@@ -5,6 +5,7 @@ import fcntl
 import fnmatch
 import logging
 import os
+import re
 import signal
 import stat
 import sys
@@ -32,10 +33,11 @@ LITTER = (
     *("*.tmp", "*.part", "*.partial", "*.filepart", "*.crdownload", "*:zone.identifier"),
     f"*{REASON_SUFFIX}",
 )
+_LITTER = re.compile("|".join(map(fnmatch.translate, LITTER)), re.IGNORECASE)
 
 
 def is_litter(name: str) -> bool:
-    return any(fnmatch.fnmatchcase(name.lower(), pattern) for pattern in LITTER)
+    return _LITTER.match(name) is not None
 
 
 def walk(folder: Path) -> Iterator[Path]:
@@ -80,7 +82,7 @@ class Inbox:
             known = {each.id for each in ledger.entries() if isinstance(each, Upload | Refusal)}
             entries: list[Entry] = []
             for count, (path, version) in enumerate(waiting.items()):
-                if count % 500 == 0:
+                if count and count % 1000 == 0:
                     log.info("Storing the inbox: %d of %d files", count, len(waiting))
                 if entry := self._store(ledger, path, version):
                     seen[self._key(path)] = _Seen(version, entry.id)
@@ -133,7 +135,7 @@ class Inbox:
         return Upload(ledger.store(data), name, "inbox", at=utc_now())
 
     def _key(self, path: Path) -> str:
-        return os.fsencode(path.relative_to(self.home.inbox)).hex()
+        return os.fsencode(path)[len(os.fsencode(self.home.inbox)) + 1 :].hex()
 
     def _seen(self) -> dict[str, _Seen]:
         path = self.home.state / "inbox.json"

@@ -1,0 +1,58 @@
+# Needs only Python 3.11 to 3.13, git and make.
+PYTHON ?= python3
+PORT ?= 3000
+UV_VERSION := 0.13.15
+UV := .tools/bin/uv
+BIN := .venv/bin
+SYNC := $(UV) sync --locked --compile-bytecode --inexact --quiet --python .tools/bin/python
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+.PHONY: install run nightly ui test test-slow lint bench dictionary
+
+install: .venv/.installed
+
+# The pipeline's status 3, a good warehouse with a failed source, fails make too.
+run: install
+	@$(BIN)/benchledger run
+
+nightly: install
+	@$(BIN)/benchledger init
+	@$(BIN)/benchledger run
+
+ui: install
+	@exec $(BIN)/benchledger ui --port $(PORT)
+
+test: .venv/.developing
+	$(PYTEST) -m "not slow"
+
+test-slow: .venv/.developing
+	$(PYTEST) -m slow
+
+lint: .venv/.developing
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/sqlfluff lint --processes 2 dbt_project/models dbt_project/tests
+
+bench: .venv/.developing
+	$(BIN)/python -m tests.benchmarks
+
+dictionary: run
+	{ sed '/^## /,$$d' docs/dictionary.md; $(BIN)/benchledger tables --all --format markdown \
+	    | sed 's/\\`/`/g; s/\\>/>/g; s/\\\*/*/g'; } > docs/dictionary.new
+	mv docs/dictionary.new docs/dictionary.md
+
+$(UV):
+	@echo "Installing uv into .tools" >&2
+	@$(PYTHON) -m venv .tools
+	@.tools/bin/pip install --quiet --disable-pip-version-check uv==$(UV_VERSION)
+
+.venv/.installed: pyproject.toml uv.lock | $(UV)
+	@echo "Installing Benchledger into .venv" >&2
+	@$(SYNC) --no-dev
+	@touch $@
+
+.venv/.developing: pyproject.toml uv.lock | $(UV)
+	@echo "Installing Benchledger and its development tools into .venv" >&2
+	@$(SYNC) --all-extras
+	@touch $@ .venv/.installed

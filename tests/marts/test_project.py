@@ -1,0 +1,40 @@
+import re
+
+import duckdb
+
+from benchledger.warehouse.project import PROJECT_DIR
+
+
+def test_dbt_unit_tests_pass(site):
+    written = sum(path.read_text().count("    expect:") for path in PROJECT_DIR.glob("models/**/*.yml"))
+    output = site.dbt_build("--exclude-resource-type", "test", "--no-use-colors")
+    assert len(re.findall(r"PASS \w+::\w+", output)) == written > 0
+
+
+def test_every_mart_and_column_has_a_comment(sample):
+    assert sample.rows(
+        "select table_name, null from duckdb_tables() where coalesce(comment, '') = '' union all"
+        " select table_name, column_name from duckdb_columns()"
+        " where not internal and coalesce(comment, '') = ''"
+    ) == []
+
+
+def test_the_glossary_has_no_unused_entry(sample):
+    glossary = "".join(path.read_text() for path in PROJECT_DIR.glob("models/glossary/*.md"))
+    columns = {name for (name,) in sample.rows("select column_name from duckdb_columns()")}
+    assert set(re.findall(r"{% docs (\w+) %}", glossary)) <= columns
+
+
+def test_an_export_stands_alone_in_the_storage_format_of_duckdb_1_4(sample, tmp_path):
+    copy = tmp_path / "for a colleague.duckdb"
+    sample.cli("export", copy)
+    assert "exists" in sample.cli("export", copy, status=2).stderr
+    for path in (copy, sample.warehouse):
+        with duckdb.connect(path, read_only=True) as connection:
+            def one(query):
+                return connection.execute(query).fetchone()[0]  # noqa: B023
+
+            assert one("select tags.storage_version from duckdb_databases() where not internal") == "v1.4.0+"
+            assert one("select count(*) from duckdb_views() where not internal") == 0
+            assert one("select count(comment) from duckdb_tables()") > 50
+            assert one("select count(*) from server_findings('debian')") == 4

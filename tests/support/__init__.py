@@ -1,0 +1,1 @@
+"""What tests and benchmarks share: homes, repositories, servers and made-up reports."""

@@ -1,0 +1,106 @@
+"""A home folder, driven through the real command."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+
+from benchledger.home import Home
+from benchledger.mlperf.fetch import fetch_release
+from benchledger.mlperf.stage import stage_mlperf
+from benchledger.settings import load_settings
+from benchledger.uploads.stage import stage_uploads
+from benchledger.warehouse.project import PROJECT_DIR, launcher_arguments, target_dir
+
+COMMAND = Path(sys.executable).with_name("benchledger")
+
+
+def toml(sections):
+    """`{"gpu": {...}, "mlperf": [{...}]}` as settings."""
+    lines = []
+    for name, section in sections.items():
+        for table in section if isinstance(section, list) else [section]:
+            lines.append(f"[[{name}]]" if isinstance(section, list) else f"[{name}]")
+            lines += [f"{key} = {json.dumps(value, default=str)}" for key, value in table.items()]
+    return "\n".join(lines) + "\n"
+
+
+@dataclass(frozen=True)
+class Site(Home):
+    def cli(self, *arguments, status=0, stdin=None, env=None, cwd=None):
+        done = subprocess.run(
+            [COMMAND, "--home", self.root, *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            text=True,
+            env=os.environ | (env or {}),
+            cwd=cwd,
+            check=False,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == status, done.stderr
+        return done
+
+    def json(self, *arguments):
+        return json.loads(self.cli(*arguments, "--format", "json").stdout)
+
+    def rows(self, query, *parameters):
+        path = self.warehouse if self.warehouse.exists() else self.draft / self.warehouse.name
+        with duckdb.connect(path, read_only=True) as connection:
+            return connection.execute(query, parameters).fetchall()
+
+    def one(self, query, *parameters):
+        [row] = self.rows(query, *parameters)
+        return row[0] if len(row) == 1 else row
+
+    def marts(self):
+        """Every row of every table, as a digest per table."""
+        tables = [name for (name,) in self.rows("select table_name from duckdb_tables()")]
+        digest = "select '{0}', md5(string_agg(t::varchar, '' order by t::varchar)) from {0} as t"
+        return dict(self.rows(" union all ".join(map(digest.format, tables))))
+
+    def configure(self, **sections):
+        self.root.mkdir(parents=True, exist_ok=True)
+        self.settings.write_text(toml(sections))
+
+    def add(self, *contents, name="upload", status=0, host=None):
+        """Adds made-up files: text, bytes, or anything else as JSON."""
+        folder = self.root.with_name(f"{self.root.name} files")
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        for number, content in enumerate(contents):
+            text = content if isinstance(content, str | bytes) else json.dumps(content)
+            data = text if isinstance(text, bytes) else text.encode()
+            (folder / f"{name}{number:04}").write_bytes(data)
+        return self.cli("add", folder, *(["--host", host] if host else []), status=status)
+
+    def fetch(self):
+        settings = load_settings(self)
+        return {each.release: fetch_release(self, settings, each) for each in settings.mlperf}
+
+    def dbt_build(self, *arguments):
+        """Stages, and builds a draft without Dagster: with `--select`, much quicker than a run."""
+        settings = load_settings(self)
+        stage_mlperf(self, settings)
+        stage_uploads(self, settings)
+        shutil.rmtree(self.draft, ignore_errors=True)
+        self.draft.mkdir(parents=True)
+        options = ["--project-dir", PROJECT_DIR, "--profiles-dir", PROJECT_DIR]
+        options += ["--target-path", target_dir(self), "--log-path", target_dir(self)]
+        command = [sys.executable, *launcher_arguments(self), "build", *options, *arguments]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stdout
+        return done.stdout
+
+    def build(self, *models):
+        selection = [f"+{model}" for model in models]
+        self.dbt_build("--exclude-resource-types", "unit_test", "test", "--select", *selection)
+
+    def copy(self, root):
+        shutil.copytree(self.root, root, symlinks=True)
+        return Site(root)

@@ -1,0 +1,26 @@
+"""What some tests need from outside the project. Without it they skip, or in CI fail."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+def _lack(reason):
+    (pytest.fail if os.environ.get("BENCHLEDGER_TESTS_MUST_RUN") else pytest.skip)(reason)
+
+
+def shared(path):
+    """A file of the public data, which lies beside the checkout and is not part of it."""
+    found = Path(os.environ.get("BENCHLEDGER_SHARED", ROOT.parent / "shared")) / path
+    if not found.exists():
+        _lack(f"the public data is absent: {found}")
+    return found
+
+
+def program(name):
+    folders = [os.environ["PATH"], *map(str, Path("/usr/lib/postgresql").glob("*/bin"))]
+    return shutil.which(name, path=os.pathsep.join(folders)) or _lack(f"{name} is not installed")
