@@ -82,6 +82,16 @@ def site(tmp_path, warm):
     return warm(tmp_path / "home")
 
 
+@pytest.fixture(scope="session")
+def empty(once, warm):
+    def fill(root):
+        site = warm(root)
+        site.configure()
+        site.cli("run")
+
+    return Site(once("empty", fill))
+
+
 @pytest.fixture
 def bare(tmp_path):
     """A home that does not exist yet."""

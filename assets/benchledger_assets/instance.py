@@ -2,10 +2,13 @@
 
 import contextlib
 import functools
+import glob
 import json
 import os
 import re
+import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import dagster as dg
@@ -58,7 +61,11 @@ def configure(home: Home, settings: Settings) -> None:
         }
     text = json.dumps(config, indent=2, ensure_ascii=False)  # JSON is YAML
     write_atomically(home.dagster / "dagster.yaml", text.encode())
-    os.environ["DAGSTER_HOME"] = str(home.dagster)
+    folder = home.dagster
+    if glob.escape(str(folder)) != str(folder):  # Dagster globs for its file, and would miss it
+        folder = Path(tempfile.mkdtemp(prefix="benchledger"), "dagster")
+        folder.symlink_to(home.dagster)
+    os.environ["DAGSTER_HOME"] = str(folder)
 
 
 def prune_runs(instance: dg.DagsterInstance, keep_runs: int) -> None:

@@ -1,6 +1,7 @@
 {# Stored in the warehouse. They name tables as main.t: a ref() would pin the catalog's name. #}
 {% macro create_table_macros() %}
-{% if flags.WHICH == 'build' and results | selectattr('status', 'in', ['error', 'fail', 'skipped']) | list == [] %}
+{% set built = results | selectattr('status', '==', 'success') | map(attribute='node.name') | list %}
+{% if ['platform_rankings', 'gpu_findings', 'mlperf_source_files'] | reject('in', built) | list == [] %}
 create or replace macro main.leaders(model_name, scenario_name, accelerator_count := null) as table
 select
     rank() over (partition by group_id order by merit desc) as rank,

@@ -116,8 +116,8 @@ def test_explain_leads_back_to_the_original_bytes(public, public_repos):
     assert chain["source"]["commit"] == public_repos["v5.1"].git("rev-parse", "main")
     assert json.loads(original)[chain["source"]["row"]]["Location"] == EDITED["ttft"]
     assert hashlib.sha256(original).hexdigest() in chain["files"]["summary"]
-    assert [row["limit_ns"] for row in chain["latency"]] == [100_000_000, 2_000_000_000]
-    for word in ("v5.1", "closed", "llama3.1-8b", "Server", "SR680a", "Retrieved from", "trademark"):
+    assert [row["limit_ns"] for row in chain["latency"]] == [200_000_000, 2_000_000_000]
+    for word in ("v5.1", "closed", "llama2-70b-99", "Server", "SR680a", "Retrieved from", "trademark"):
         assert word in chain["citation"]["text"]
     assert json.loads(public.cli("explain", identity, "--raw").stdout) == json.loads(original)
     log = public.cli("explain", identity, "--raw", "--file", "detail_log").stdout
@@ -133,7 +133,6 @@ def test_odd_releases_load(site, tmp_path):
     moved, powered, future, emptied = (Repo(tmp_path / name) for name in "abcd")
     rows = sample_rows()
     first = moved.commit({"summary.csv": summary_csv(rows)})
-    moved.commit({"summary.csv": summary_csv(rows[:2])})
     watts = rows[0] | {"Units": "Watts", "Result": 8000}
     faulty = rows[2] | {"Result": "fast"}
     powered.commit({"summary.csv": summary_csv([rows[0], watts, rows[1], faulty])})
@@ -142,6 +141,8 @@ def test_odd_releases_load(site, tmp_path):
     emptied.commit(small_tree())
     repos = {"v6.1-moved": moved, "v6.1-powered": powered, "v9.0": future, "v5.1-own": emptied}
     site.configure(mlperf=[{"release": name, "repo": repo.path} for name, repo in repos.items()])
+    site.fetch()
+    moved.commit({"summary.csv": summary_csv(rows[:2])})
     site.fetch()
     moved.git("reset", "--hard", first)
     emptied.commit({f"{RESULT}/performance/run_1/mlperf_log_detail.txt": "cut short"})

@@ -31,10 +31,12 @@ def test_an_export_stands_alone_in_the_storage_format_of_duckdb_1_4(sample, tmp_
     assert "exists" in sample.cli("export", copy, status=2).stderr
     for path in (copy, sample.warehouse):
         with duckdb.connect(path, read_only=True) as connection:
-            def one(query):
-                return connection.execute(query).fetchone()[0]  # noqa: B023
-
-            assert one("select tags.storage_version from duckdb_databases() where not internal") == "v1.4.0+"
-            assert one("select count(*) from duckdb_views() where not internal") == 0
-            assert one("select count(comment) from duckdb_tables()") > 50
-            assert one("select count(*) from server_findings('debian')") == 4
+            assert connection.execute(
+                """
+                select
+                    (select tags.storage_version from duckdb_databases() where not internal),
+                    (select count(*) from duckdb_views() where not internal),
+                    (select count(comment) = count(*) from duckdb_tables()),
+                    (select count(*) from server_findings('debian'))
+                """
+            ).fetchall() == [("v1.4.0+", 0, True, 4)]

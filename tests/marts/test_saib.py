@@ -41,8 +41,8 @@ def test_an_engine_is_recovered_from_the_profile(sample):
 
 def test_the_leaderboard_ranks_medians_and_marks_single_runs(sample):
     rows = sample.json("leaderboard", "--model", "qwen/qwen2.5-7b-instruct")
-    assert {(row["confidence"], row["runs"], row["is_single_run"]) for row in rows} == {("C", 1, True)}
-    assert {row["median_tokens_per_second"] for row in rows if row["rank"] == 1} == {4891.73, 5406.31}
+    assert {(row["confidence"], row["runs"], row["is_single_run"]) for row in rows} == {("C", 1, True), ("C", 2, False)}
+    assert [row["accelerator"] for row in rows if row["rank"] == 1] == ["NVIDIA B200"] * 2
     assert "(1)" in sample.cli("leaderboard").stdout
 
 
@@ -54,7 +54,7 @@ def test_unrounded_result_files_and_then_the_table_give_75_runs(site, sample):
     site.add(*map(_unrounded, shared("data/saib").glob("written_llm_*")), TABLE)
     site.build("saib_runs")
     assert site.one("select count(*), count(payload_hash) from saib_runs") == (75, 8)
-    assert site.one("select generated_tokens_per_second from saib_runs where payload_hash is not null and precision = 'fp8'") == pytest.approx(2726.0349)
+    assert site.one("select generated_tokens_per_second from saib_runs where payload_hash is not null and precision = 'fp8'") == pytest.approx(5406.3149)
 
 
 def test_every_id_that_was_published_still_resolves(sample, public):

@@ -94,7 +94,7 @@ class Site(Home):
         options += ["--target-path", target_dir(self), "--log-path", target_dir(self)]
         command = [sys.executable, *launcher_arguments(self), "build", *options, *arguments]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
-        assert done.returncode == 0, done.stdout
+        assert done.returncode == 0, done.stdout[-4000:]
         return done.stdout
 
     def build(self, *models):

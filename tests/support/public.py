@@ -12,9 +12,9 @@ UNOFFICIAL_COMMITS = ("2bab7c6c", "12845d7c", "73228d45")
 _LENOVO = "closed/Lenovo/results/SR680a_V3_B200SXMx8_TRT"
 EDITED = {
     "value": f"{_LENOVO}/llama2-70b-99/Offline",
-    "validity": f"{_LENOVO}/llama3.1-8b/Offline",
-    "accuracy": f"{_LENOVO}/llama3.1-405b/Offline",
-    "ttft": f"{_LENOVO}/llama3.1-8b/Server",
+    "validity": f"{_LENOVO}/whisper/Offline",
+    "accuracy": f"{_LENOVO}/llama2-70b-99.9/Offline",
+    "ttft": f"{_LENOVO}/llama2-70b-99/Server",
 }
 
 

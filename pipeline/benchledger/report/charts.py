@@ -1,4 +1,4 @@
-"""The report's charts, as Vega-Lite. The page fills in the points of whatever is chosen."""
+"""The report's charts, as Vega-Lite. The page adds the chosen points and their height."""
 
 from typing import Any
 
@@ -39,6 +39,5 @@ def spec(chart: Chart) -> dict[str, Any]:
         title=alt.Title(chart.title, anchor="start", fontSize=13, frame="bounds"),
         width="container",
         autosize=alt.AutoSizeParams(type="fit-x", contains="padding"),
-        height=alt.Step(20),
     )
     return dict(figure.configure_view(stroke=None).to_dict(validate=False))

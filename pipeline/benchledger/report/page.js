@@ -1,3 +1,5 @@
+const ROW_HEIGHT_PX = 20;
+
 // Shows each section's chosen table, and draws its charts from that choice's points.
 for (const section of document.querySelectorAll(".figure")) {
   const chooser = section.querySelector("select");
@@ -15,8 +17,10 @@ for (const section of document.querySelectorAll(".figure")) {
       views[index]?.finalize();
       if (chart.hidden) return;
       const data = { values: structuredClone(values) };
+      const drawn = values.filter((point) => point[chart.dataset.field] != null);
+      const height = ROW_HEIGHT_PX * new Set(drawn.map((point) => point.label)).size;
       const options = { renderer: "svg", actions: false };
-      views[index] = await vegaEmbed(chart, { ...specs[section.id][index], data }, options);
+      views[index] = await vegaEmbed(chart, { ...specs[section.id][index], data, height }, options);
     });
   };
   chooser?.addEventListener("change", show);

@@ -1,0 +1,55 @@
+import io
+import json
+import zipfile
+
+from benchledger.ledger import Ledger
+from tests.support.reports import EXAMPLE
+
+
+def test_add_takes_a_url_and_knows_a_duplicate(bare, github):
+    github.faults["/report"] = lambda request: request.reply(200, EXAMPLE)
+    said = bare.cli("add", f"{github.url}/report?key=secret").stderr
+    assert "burn-in report, 2 GPUs in debian" in said
+    assert "secret" not in said + Ledger(bare.ledger).journal.read_text()
+    assert "Already stored" in bare.add(EXAMPLE).stderr
+    assert "HTTP 404" in bare.cli("add", f"{github.url}/nothing", status=1).stderr
+
+
+def test_bad_files_get_their_cause_while_a_good_one_beside_them_loads(bare, tmp_path):
+    bomb = io.BytesIO()
+    with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", bytes(130_000_000))
+    files = {
+        b"": "the file is empty",
+        EXAMPLE[:500]: "invalid or truncated",
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)): "binary",
+        b"[" * 100_000 + b"]" * 100_000: "nested too deeply",
+        EXAMPLE.replace(b"699.5542180276906", b"NaN"): "not a finite number",
+        EXAMPLE.replace(b"699.5542180276906", b"-1"): "must not be negative",
+        bomb.getvalue(): "the unpacked workbook is too large",
+        b"alias,model\n" + b"a,b\n" * 100_001: "more than 100,000 rows",
+        json.dumps({"hello": 1}).encode(): "not recognised",
+    }
+    said = bare.add(*files, EXAMPLE, status=1).stderr.split("Refused ")[1:]
+    for message, cause in zip(said, files.values(), strict=True):
+        assert cause in message
+    assert len(Ledger(bare.ledger).entries()) == 1
+
+    with (tmp_path / "huge").open("wb") as huge:
+        huge.truncate(10**9)
+    assert "1,000 MB, and the limit is 256 MB" in bare.cli("add", huge.name, status=1).stderr
+
+
+def test_a_filled_in_template_is_accepted(bare):
+    header = bare.cli("template", "prices").stdout
+    assert "price table, 1 row" in bare.add(f"{header},,L4,1,,2026-01-01,made up,e,\n").stderr
+
+
+def test_an_upload_can_be_retracted_before_it_is_published(bare):
+    bare.add(EXAMPLE)
+    upload_id = Ledger(bare.ledger).entries()[0].id
+    assert "--reason" in bare.cli("retract", upload_id, status=2).stderr
+    assert "not retracted" in bare.cli("retract", upload_id, "--undo", status=1).stderr
+    bare.cli("retract", upload_id[:8], "--reason", "a mistake")
+    assert "--undo" in bare.add(EXAMPLE).stderr
+    assert bare.json("status")["unpublished_uploads"] == 2

@@ -1,0 +1,156 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import duckdb
+import pytest
+
+from benchledger.warehouse.project import PROJECT_DIR
+from tests.support.dagster_runs import history, last_check, last_materialization
+from tests.support.github import FAULTS, free_port
+from tests.support.needs import ROOT
+from tests.support.reports import EXAMPLE
+from tests.support.repos import Repo, sample_rows, summary_csv
+
+
+def test_a_first_run_says_that_it_used_the_sample(sample):
+    said = sample.root.with_name("first run.txt").read_text()
+    assert f"bundled sample: {sample.root}" in said
+    assert "Try next" in said
+    assert len(said.splitlines()) < 25
+    assert not sample.ledger.exists()
+    assert sample.one("select is_excerpt, source_rows from mlperf_pair_coverage") == (True, 304)
+
+
+def test_a_moved_home_with_nothing_new_runs_no_dbt_and_changes_no_row(sample, tmp_path):
+    site = sample.copy(tmp_path / "moved")
+    shutil.rmtree(next(site.dbt.glob("target_*/run")))
+    said = site.cli("run").stderr
+    assert "Nothing changed" in said
+    assert not list(site.dbt.glob("target_*/run"))
+    assert site.marts() == sample.marts()
+    with history(site) as instance:
+        assert [run.is_success for run in instance.get_runs()] == [True, True]
+        mart = last_materialization(instance, "mlperf_pairs").asset_materialization.metadata
+        assert (mart["reused"].value, mart["dagster/row_count"].value) == (True, 152)
+        assert "| pair_id |" in mart["preview"].value
+        assert last_check(instance, "mlperf_pairs", "mlperf_pairs_key").passed
+
+
+def test_uploads_replace_the_sample_while_a_reader_holds_the_warehouse(sample, tmp_path):
+    site = sample.copy(tmp_path / "home")
+    (site.inbox / "good.json").write_bytes(EXAMPLE)
+    (site.inbox / "cut.json").write_bytes(EXAMPLE[:99])
+    with (site.inbox / "huge.bin").open("wb") as huge:
+        huge.truncate(10**9)
+    with duckdb.connect(site.warehouse) as reader:
+        reader.execute("create table mine as select 1; delete from saib_runs")
+        assert "read-write. Close it" in site.cli("rank", status=1).stderr
+        assert "cut.json: the JSON is invalid" in site.cli("run", status=3).stderr
+        reader.execute("delete from gpu_scores")
+        assert site.json("sql", "select count(*) as gpus from gpu_scores") == [{"gpus": 2}]
+    assert site.one("select count(*) from mlperf_results") == 0
+    assert {row["file_name"] for row in site.json("status")["rejected_inputs"]} == {"cut.json", "huge.bin"}
+    with history(site) as instance:
+        assert not last_check(instance, "staged/uploads", "pandera").passed
+        assert last_check(instance, "staged/burnin", "pandera").passed
+    site.cli("run")  # the same rejections are no longer news
+
+
+def test_a_failed_dbt_test_keeps_the_previous_warehouse(sample, tmp_path, github):
+    checkout = tmp_path / "checkout"
+    shutil.copytree(ROOT / "pipeline", checkout / "pipeline")
+    shutil.copytree(PROJECT_DIR, checkout / "dbt_project")
+    (checkout / "dbt_project/models/marts/inputs/retractions.sql").write_text(
+        "select 1 as ledger_position, 'a' as target_id, true as is_in_force from range(2)"
+    )
+    site = sample.copy(tmp_path / "home")
+    site.configure(notify={"webhook_url": f"{github.url}/hook"})
+    said = site.cli("run", status=1, env={"PYTHONPATH": str(checkout / "pipeline")}).stderr
+    assert "retractions_key" in said
+    assert "previous warehouse stays" in said
+    assert site.marts() == sample.marts()
+    [notification] = github.notifications()
+    assert (notification["status"], "retractions_key" in notification["text"]) == ("failed", True)
+
+    publish = "from benchledger.warehouse.builds import *; publish(Home.locate(), 3)"
+    environment = os.environ | {"BENCHLEDGER_HOME": str(site.root)}
+    alone = subprocess.run([sys.executable, "-c", publish], env=environment, capture_output=True)
+    assert b"No build has passed its tests" in alone.stderr
+
+
+def test_each_source_fault_keeps_the_last_good_revision(site, github, tmp_path):
+    rows = sample_rows()
+    names = [*FAULTS, "renamed", "forced", "refused", "healthy"]
+    repos = {name: Repo(tmp_path / name) for name in names}
+    good = {name: repo.commit({"summary.csv": summary_csv(rows)}) for name, repo in repos.items()}
+    github.repos = {f"acme/{name}": repo for name, repo in repos.items()}
+    releases = {name: {"release": name, "repo": f"acme/{name}", "logs": False} for name in names}
+    sections = {"github": github.settings, "fetch": {"timeout_s": 2, "retries": 0}}
+    site.configure(mlperf=list(releases.values()), **sections)
+    site.fetch()
+
+    causes = {"renamed": "no column Result", "forced": "has no summary", "refused": "connect"}
+    for name, (service, answer, cause) in FAULTS.items():
+        causes[name] = cause
+        repos[name].commit({"summary.csv": summary_csv(rows[:2])})
+        github.faults[f"/{service}/{'repos/' * (service == 'api')}acme/{name}/"] = answer
+    repos["renamed"].commit({"summary.csv": summary_csv(rows).replace(",Result,", ",Score,")})
+    repos["forced"].git("rm", "summary.csv")
+    repos["forced"].git("commit", "--amend", "--allow-empty", "--message", "Rewritten")
+    releases["refused"]["repo"] = f"http://127.0.0.1:{free_port()}/results.git"
+    site.configure(mlperf=list(releases.values()), notify={"webhook_url": f"{github.url}/hook"}, **sections)
+    site.cli("run", status=3)
+
+    assert dict(site.rows("select distinct release, revision from mlperf_results")) == good
+    sources = {each["release"]: each for each in site.json("status")["sources"]}
+    assert (sources["healthy"]["freshness"], sources["healthy"]["error"]) == ("fresh", None)
+    with history(site) as instance:
+        assert last_materialization(instance, "mlperf/healthy")
+        for name, cause in causes.items():
+            assert (sources[name]["freshness"], cause in sources[name]["error"]) == ("stale", True)
+            assert cause in last_check(instance, f"mlperf/{name}", "fetched").description
+            assert last_materialization(instance, f"mlperf/{name}") is None
+    [notification] = github.notifications()
+    assert (notification["status"], len(notification["problems"])) == ("stale", len(causes))
+    assert "rate limit" in site.report.read_text()
+
+
+def test_rebuild_gives_identical_marts_from_settings_and_ledger_alone(public, site):
+    site.settings.write_text(public.settings.read_text().replace('repo = "/', 'repo = "/gone/'))
+    shutil.copytree(public.ledger, site.ledger)
+    site.cli("rebuild")
+    assert site.marts() == public.marts()
+
+
+def test_a_home_of_ledger_format_1_still_opens(site):
+    shutil.copytree(ROOT / "tests/homes/format_1", site.root, dirs_exist_ok=True)
+    site.cli("verify")
+    site.cli("rebuild")
+    assert site.one("select count(*), max(release) from mlperf_pairs") == (152, "v6.1")
+    assert site.one("select count(*) from mlperf_source_files where role = 'system'") == 1
+    assert site.one("select count(*) from saib_runs") == 74  # one is retracted
+    assert site.rows("select distinct hostname from gpu_scores") == [("node17",)]
+    assert site.one("select count(*) from rejected_inputs") == 2
+
+
+def test_history_is_pruned_and_a_broken_report_blocks_nothing(sample, tmp_path):
+    site = sample.copy(tmp_path / "home")
+    site.configure(history={"keep_builds": 1, "keep_runs": 1})
+    site.report.unlink()
+    site.report.mkdir()
+    assert "The report was not updated" in site.cli("run").stderr
+    assert site.one("select count(*) from uploads") == 0
+    assert list(site.builds.iterdir()) == [site.warehouse.resolve().parent]
+    with history(site) as instance:
+        [run] = instance.get_runs()
+        with instance.event_log_storage.index_connection() as events:
+            for table in ("event_logs", "asset_check_executions"):
+                kept = events.exec_driver_sql(f"select distinct run_id from {table}").fetchall()
+                assert kept == [(run.run_id,)]
+
+
+@pytest.mark.parametrize("command", ["rank", "leaderboard", "gpus", "changes", "status"])
+def test_commands_answer_on_an_empty_warehouse(empty, command):
+    assert empty.cli(command).stdout.strip()

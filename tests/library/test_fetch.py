@@ -1,0 +1,93 @@
+import random
+
+import pytest
+
+from benchledger.ledger import Ledger, read_manifest
+from benchledger.mlperf.stage import stage_mlperf
+from benchledger.settings import load_settings
+from tests.support.github import GitHub, free_port
+from tests.support.repos import Repo, sample_rows, small_tree, summary_csv
+
+SUMMARY = {"summary.csv": summary_csv(sample_rows())}
+
+
+@pytest.fixture
+def repo(tmp_path, bare, github):
+    github.repos["acme/results"] = repo = Repo(tmp_path / "repo")
+    repo.commit(SUMMARY | small_tree())
+    release = {"release": "v6.1", "repo": "acme/results"}
+    bare.configure(mlperf=[release], github=github.settings, fetch={"retries": 1, "max_wait_s": 1})
+    return repo
+
+
+def _fetch(site):
+    return site.fetch()["v6.1"]
+
+
+def test_an_unchanged_ref_costs_one_conditional_request(repo, bare, github):
+    assert _fetch(bare).outcome == "new revision"
+    github.requests.clear()
+    assert _fetch(bare).outcome == "unchanged"
+    [(_, headers, _)] = github.requests
+    assert headers["If-None-Match"] == f'"{repo.git("rev-parse", "HEAD")}"'
+
+
+def test_only_evidence_is_fetched_and_only_changed_files_again(repo, bare, github):
+    noise = {f"closed/Acme/code/{n}.bin": random.Random(n).randbytes(200_000) for n in range(3)}
+    repo.commit(noise)
+    _fetch(bare)
+    assert stage_mlperf(bare, load_settings(bare)).files_parsed == 5
+    assert github.git_bytes < 20_000
+    ledger = Ledger(bare.ledger)
+    assert len(read_manifest(ledger, ledger.entries()[-1].manifest_sha256)) == 3
+
+    repo.commit(small_tree(tokens_per_s=7))
+    _fetch(bare)
+    assert stage_mlperf(bare, load_settings(bare)).files_parsed == 2  # the log and the manifest
+    assert github.requests[-1][2].count(b"want ") == 1
+
+
+def test_the_summary_is_kept_when_the_logs_fail_and_they_are_tried_again(repo, bare, github):
+    github.faults["/git/"] = lambda request: request.reply(500)
+    assert "logs could not be fetched" in _fetch(bare).error
+    [revision] = Ledger(bare.ledger).entries()
+    assert (revision.readable, revision.manifest_sha256) == (True, None)
+    github.faults.clear()
+    assert _fetch(bare).outcome == "logs fetched"
+
+
+def test_a_short_retry_after_is_obeyed(repo, bare, github):
+    def once(request):
+        github.faults.clear()
+        request.reply(429, headers={"Retry-After": 1})
+
+    github.faults["/api/"] = once
+    assert _fetch(bare).error is None
+    assert len(github.paths("/api")) == 2
+
+
+def test_the_token_goes_to_the_api_alone_and_is_never_stored(repo, bare, github, monkeypatch):
+    monkeypatch.setenv("GITHUB_TOKEN", "very-secret")
+    with GitHub() as elsewhere:
+        elsewhere.repos = github.repos
+        github.faults["/api/"] = lambda r: r.reply(301, headers={"Location": elsewhere.url + r.path})
+        assert _fetch(bare).error is None
+    requests = github.requests + elsewhere.requests
+    assert [path for path, headers, _ in requests if "Authorization" in headers] == github.paths("/api")
+    assert not any(b"very-secret" in path.read_bytes() for path in bare.root.rglob("*.json*"))
+
+
+@pytest.mark.parametrize("ref", ["main", "round", "short"])
+def test_git_resolves_branches_tags_and_commits(repo, bare, ref):
+    commit = repo.git("rev-parse", "HEAD")
+    repo.git("tag", "--annotate", "round", "--message", "Round")
+    ref = commit[:9] if ref == "short" else ref
+    bare.configure(mlperf=[{"release": "v6.1", "repo": repo.path, "ref": ref}])
+    assert _fetch(bare).error is None
+    assert Ledger(bare.ledger).entries()[-1].commit == commit
+
+
+def test_a_refused_connection_to_the_api_is_named(bare, github):
+    closed = github.settings | {"api_url": f"http://127.0.0.1:{free_port()}"}
+    bare.configure(mlperf=[{"release": "v6.1", "repo": "a/b"}], github=closed, fetch={"retries": 0})
+    assert "connection refused" in _fetch(bare).error

@@ -1,0 +1,62 @@
+import os
+
+import pytest
+
+from benchledger.ledger import Ledger
+from benchledger.settings import Settings
+from benchledger.uploads.inbox import Inbox
+from benchledger.uploads.stage import stage_uploads
+from tests.support.reports import EXAMPLE
+
+
+@pytest.fixture
+def drop(bare):
+    def write(name, data):
+        path = bare.inbox / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+        os.utime(path, (path.stat().st_mtime - 10,) * 2)
+        return path
+
+    return write
+
+
+def _collect(site):
+    Inbox(site).collect()
+    return stage_uploads(site, Settings())
+
+
+def test_subfolders_and_odd_names_load_and_litter_stays(bare, drop):
+    good = drop(os.fsdecode(b"rack 1/-it's\n\xff.json"), EXAMPLE)
+    litter = [drop(name, b"x") for name in (".DS_Store", "~$book.xlsx", "a.json~", "b.CRDOWNLOAD")]
+    assert _collect(bare).row_counts["gpu_reports"] == 1
+    assert not good.exists()
+    assert all(path.exists() for path in litter)
+    assert len(Ledger(bare.ledger).entries()) == 1
+
+
+def test_a_file_that_is_still_being_copied_waits(bare, drop):
+    path = drop("report.json", EXAMPLE[:100])
+    with path.open("ab") as copy:
+        assert Inbox(bare).collect() == 0
+        copy.write(EXAMPLE[100:])
+    assert _collect(bare).row_counts["gpu_reports"] == 1
+
+
+def test_a_rejected_file_stays_with_its_reason_until_it_is_mended(bare, drop):
+    path = drop("report.json", EXAMPLE[:100])
+    _collect(bare)
+    note = path.with_name("report.json.rejected.txt")
+    assert "truncated" in note.read_text()
+    assert (path.exists(), Inbox(bare).waiting()) == (True, {})
+    drop("report.json", EXAMPLE)
+    _collect(bare)
+    assert list(bare.inbox.iterdir()) == []
+
+
+def test_only_a_new_file_is_parsed(bare, drop):
+    drop("one.json", EXAMPLE)
+    _collect(bare)
+    drop("two.json", EXAMPLE.replace(b"debian", b"other"))
+    state = _collect(bare)
+    assert (state.files_parsed, state.row_counts["gpu_reports"]) == (1, 2)

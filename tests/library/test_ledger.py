@@ -1,0 +1,56 @@
+import multiprocessing
+
+import pytest
+
+from benchledger.errors import BenchledgerError
+from benchledger.ledger import Ledger, Upload, utc_now
+
+
+def _upload(ledger, data):
+    ledger.append([Upload(ledger.store(data), "file", "add", at=utc_now())])
+
+
+def _upload_many(root, writer):
+    ledger = Ledger(root)
+    for number in range(25):
+        _upload(ledger, f"{writer} {number}".encode())
+
+
+def test_writers_in_several_processes_lose_nothing(tmp_path):
+    context = multiprocessing.get_context("fork")
+    writers = [context.Process(target=_upload_many, args=(tmp_path, n)) for n in range(4)]
+    for writer in writers:
+        writer.start()
+    for writer in writers:
+        writer.join()
+    assert Ledger(tmp_path).verify() == (100, [])
+
+
+def test_half_an_entry_from_a_killed_writer_is_dropped(tmp_path):
+    _upload(Ledger(tmp_path), b"one")
+    with Ledger(tmp_path).journal.open("ab") as journal:
+        journal.write(b'{"type":"upload","at":"20')
+    assert len(Ledger(tmp_path).entries()) == 1
+    _upload(Ledger(tmp_path), b"two")
+    ledger = Ledger(tmp_path)
+    assert [ledger.read(entry.sha256) for entry in ledger.entries()] == [b"one", b"two"]
+
+
+def test_verify_names_a_damaged_blob_and_adding_the_file_again_mends_it(bare):
+    content = "alias,accelerator\nZ,NVIDIA L4\n"
+    bare.add(content)
+    [blob] = bare.ledger.glob("blobs/*/*")
+    blob.write_bytes(blob.read_bytes()[:-3])
+    assert blob.name in bare.cli("verify", status=1).stderr
+    with pytest.raises(BenchledgerError, match="damaged"):
+        Ledger(bare.ledger).read(blob.stem)
+    bare.add(content)
+    bare.cli("verify")
+
+
+@pytest.mark.parametrize("command", [["run"], ["rebuild"], ["verify"], ["add", __file__]])
+def test_a_newer_ledger_is_refused_untouched(bare, command):
+    bare.ledger.mkdir(parents=True)
+    (bare.ledger / "FORMAT").write_text("2\n")
+    assert "Upgrade Benchledger" in bare.cli(*command, status=1).stderr
+    assert sorted(path.name for path in bare.root.rglob("*")) == ["FORMAT", "ledger"]

@@ -1,0 +1,145 @@
+"""Each table, saved in each way that people save them, gives the clean file's rows."""
+
+import csv
+import io
+import re
+from datetime import date
+
+import pytest
+import xlsxwriter
+
+from benchledger.files import sha256
+from benchledger.mlperf.summary import parse_summary
+from benchledger.reading.frames import ParsedFile, Rejection, read_batch
+from benchledger.sample import FOLDER
+from benchledger.uploads.recognise import parse_upload
+from tests.support.needs import shared
+from tests.support.repos import sample_rows, summary_csv
+
+PRICES = """\
+platform,accelerator,price_usd,price_date,source,source_grade
+Box,,1234.5,2026-06-13,Müller’s quote,D
+,NVIDIA L4,99.25,2026-06-01,"made up, for a test",E
+"""  # noqa: RUF001
+
+
+def read(data, parser=parse_upload):
+    """The valid rows without their checksum, and the reasons for the rest."""
+    frames = read_batch([(sha256(data), data, parser)])
+    reasons = frames.pop(Rejection)["reason"].to_list()
+    del frames[ParsedFile]
+    return [row for frame in frames.values() for row in frame.drop("sha256").rows(named=True)], reasons
+
+
+def _cells(text):
+    return list(csv.reader(io.StringIO(text)))
+
+
+def _text(rows, **options):
+    buffer = io.StringIO()
+    csv.writer(buffer, **{"lineterminator": "\n"} | options).writerows(rows)
+    return buffer.getvalue()
+
+
+def _xlsx(rows):
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer) as workbook:
+        sheet = workbook.add_worksheet()
+        for number, row in enumerate(rows):
+            for place, (name, cell) in enumerate(zip(rows[0], row, strict=True)):
+                is_number = re.fullmatch(r"\d{1,9}(\.\d{0,5}[1-9])?", cell) and "ersion" not in name
+                (sheet.write_number if is_number else sheet.write_string)(
+                    number, place, float(cell) if is_number else cell
+                )
+    return buffer.getvalue()
+
+
+def _decimal_commas(rows):
+    def cell(name, text):
+        return text.replace(".", ",") if re.fullmatch(r"\d+\.\d+", text) and "ersion" not in name else text
+
+    return _text([list(map(cell, rows[0], row)) for row in rows], delimiter=";").encode()
+
+
+TABLES = {
+    "leaderboard": lambda: [
+        [cell.strip() for cell in line.strip("|").split("|")]
+        for line in (FOLDER / "saib_llm_leaderboard.md").read_text().splitlines()[:8]
+        if "---" not in line
+    ],
+    "llm": lambda: _cells(shared("data/saib/written_llm_results.csv").read_text()),
+    "llm 2.2": lambda: _cells(shared("data/saib/written_llm_results_spec22.csv").read_text()),
+    "vision": lambda: _cells(shared("data/saib/written_results_pt.csv").read_text()),
+    "prices": lambda: _cells(PRICES),
+    "mlperf": lambda: _cells(summary_csv(sample_rows())),
+}
+FORMS = {
+    "byte-order mark": lambda rows: _text(rows).encode("utf-8-sig"),
+    "UTF-16 with tabs": lambda rows: _text(rows, delimiter="\t").encode("utf-16"),
+    "Windows-1252": lambda rows: _text(rows).encode("cp1252"),
+    "CRLF": lambda rows: _text(rows, lineterminator="\r\n").encode(),
+    "decimal commas": _decimal_commas,
+    "header spelling": lambda rows: _text([[f" {n.upper().replace('_', ' ')} " for n in rows[0]], *rows[1:]]).encode(),
+    "columns moved": lambda rows: _text([["remark", *reversed(row)] for row in rows]).encode(),
+    "title and blanks": lambda rows: _text([["Our results"], [], *rows[:2], [""] * 5, *rows[2:], []]).encode(),
+    "dates with dots": lambda rows: re.sub(r"(\d{4})-(\d\d)-(\d\d)T?", r"\3.\2.\1 ", _text(rows)).encode(),
+    "xlsx": _xlsx,
+}
+
+
+@pytest.mark.parametrize(
+    ("table", "form"), [(t, f) for t in TABLES for f in FORMS if (t, f) != ("mlperf", "xlsx")]
+)
+def test_a_table_as_people_save_it(table, form):
+    parser = parse_summary if table == "mlperf" else parse_upload
+    cells = TABLES[table]()
+    clean, reasons = read(_text(cells).encode(), parser)
+    assert (len(clean), reasons) == (len(cells) - 1, [])
+    assert read(FORMS[form](cells), parser) == (clean, [])
+
+
+@pytest.mark.parametrize("spelling", ["June 13, 2026", "13 Jun 2026", "6/13/2026", "13/06/26", "46186"])
+def test_date_spellings(spelling):
+    rows, _ = read(PRICES.replace("2026-06-13", f'"{spelling}"').encode())
+    assert rows[0]["price_date"] == date(2026, 6, 13)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (PRICES.replace("2026-06-13", "03/04/2026"), "day or month could come first"),
+        ("platform;price_usd;date;source;grade\nBox;1.234;2026-06-13;quote;D", "thousands or decimals"),
+    ],
+)
+def test_what_is_ambiguous_is_refused_with_its_cause(text, cause):
+    rows, [reason] = read(text.encode())
+    assert rows == []
+    assert cause in reason
+
+
+def test_versions_stay_text():
+    header, row, *_ = TABLES["leaderboard"]()
+    row[header.index("Benchmark Spec Version")], row[header.index("SAIB Version")] = "2.10", "0.10.0"
+    [parsed], _ = read(_text([header, row]).encode())
+    assert (parsed["spec_version"], parsed["saib_version"]) == ("2.10", "0.10.0")
+
+
+@pytest.mark.parametrize(("rate", "cause"), [("NaN", "not a number"), ("-5", "must be above 0")])
+def test_a_bad_row_is_rejected_alone(rate, cause):
+    cells = TABLES["leaderboard"]()
+    cells[2][0] = rate
+    rows, [reason] = read(_text(cells).encode())
+    assert [row["source_row"] for row in rows] == [1, 3, 4, 5, 6]
+    assert reason.startswith("Generated tok/s: ")
+    assert cause in reason
+
+
+def test_every_saib_sample_loads_or_gets_its_refusal():
+    samples = sorted(shared("data/saib").glob("*_*"))
+    assert len(samples) == 12
+    for path in samples:
+        rows, reasons = read(path.read_bytes())
+        if "2023" in path.name:
+            assert (rows, "obsolete 2023 layout" in reasons[0]) == ([], True)
+        else:
+            assert (bool(rows), reasons) == (True, [])

@@ -1,0 +1,40 @@
+import re
+import tomllib
+
+import pytest
+
+from benchledger.errors import UsageError
+from benchledger.settings import TEMPLATE, Settings, load_settings
+
+
+def test_init_follows_the_public_releases_and_keeps_existing_settings(bare):
+    bare.cli("init")
+    assert [(each.release, each.is_official) for each in load_settings(bare).mlperf] == [
+        *(("v5.1", True), ("v6.0", True), ("v6.1", True))
+    ]
+    bare.settings.write_text("")
+    bare.cli("init")
+    assert load_settings(bare) == Settings()
+
+
+def test_the_template_s_comments_show_the_real_defaults():
+    uncommented = re.sub(r"(?m)^# (?=\[\w|\w+ = )", "", TEMPLATE.read_text())
+    assert Settings.model_validate(tomllib.loads(uncommented) | {"mlperf": []}) == Settings()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[gpu]\nbehind_warn = 3", "gpu.behind_warn: unknown key"),
+        ("[gpu]\nbehind_warn_pct = 20", "must not be above"),
+        ('[schedule]\ntimezone = "Mars"', "must be a zone"),
+        ('[[mlperf]]\nrelease = "a"\nrepo = "--upload-pack=x"', "must be a GitHub owner/name"),
+        ('[[mlperf]]\nrelease = "a"\nrepo = "x/y"\n' * 2, "listed twice"),
+        ("[[mlperf", "not valid UTF-8 TOML"),
+    ],
+)
+def test_wrong_settings_name_their_cause(bare, text, cause):
+    bare.configure()
+    bare.settings.write_text(text)
+    with pytest.raises(UsageError, match=cause):
+        load_settings(bare)
