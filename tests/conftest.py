@@ -16,7 +16,11 @@ from tests.support.public import make_repos
 from tests.support.repos import Repo
 
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 
@@ -128,7 +132,10 @@ def public(once, warm, public_repos):
             mlperf=[
                 release("v5.0", official=False),
                 *map(release, ("v5.1", "v6.0", "v6.1")),
-                *(release(f"v5.1-{ref}", ref, "v5.1", official=False) for ref in ("tree", "edited")),
+                *(
+                    release(f"v5.1-{ref}", ref, "v5.1", official=False)
+                    for ref in ("tree", "edited")
+                ),
             ]
         )
         saib, logs = shared("data/saib"), shared("data/gpu_health")

@@ -70,7 +70,9 @@ def nightly_schedule(settings: Settings) -> dg.ScheduleDefinition:
     minimum_interval_seconds=SENSOR_INTERVAL_S,
     default_status=dg.DefaultSensorStatus.RUNNING,
 )
-def inbox_sensor(context: dg.SensorEvaluationContext, folder: HomeResource) -> dg.RunRequest | dg.SkipReason:
+def inbox_sensor(
+    context: dg.SensorEvaluationContext, folder: HomeResource
+) -> dg.RunRequest | dg.SkipReason:
     """Starts one run for each batch of new evidence, from any route, once it has stopped growing."""
     home = folder.home
     home.heartbeat.touch()
@@ -79,7 +81,11 @@ def inbox_sensor(context: dg.SensorEvaluationContext, folder: HomeResource) -> d
         context.update_cursor(None)
         return dg.SkipReason("Nothing is waiting.")
     running = dg.RunsFilter(
-        statuses=[dg.DagsterRunStatus.QUEUED, dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED],
+        statuses=[
+            dg.DagsterRunStatus.QUEUED,
+            dg.DagsterRunStatus.STARTING,
+            dg.DagsterRunStatus.STARTED,
+        ],
         updated_after=datetime.now(UTC) - ABANDONED_AFTER,
     )
     if context.instance.get_runs_count(running):

@@ -81,7 +81,9 @@ def dbt_models(home: Home, mart_freshness: dg.FreshnessPolicy) -> dg.AssetsDefin
             if reusable != home.draft:
                 builds.discard_draft(home)
             if reusable:
-                outcomes = msgspec.json.decode((reusable / OUTCOMES).read_bytes(), type=list[Outcome])
+                outcomes = msgspec.json.decode(
+                    (reusable / OUTCOMES).read_bytes(), type=list[Outcome]
+                )
             else:
                 outcomes, error = _run_dbt(home, dbt, manifest, translator)
                 if error is None:
@@ -123,7 +125,9 @@ def _run_dbt(
                 passed = event.passed or event.severity == dg.AssetCheckSeverity.WARN
                 outcomes.append(Outcome(event.asset_key.to_user_string(), event.check_name, passed))
         if message.is_result_event and len(outcomes) % 40 == 0:
-            log.info("Building and testing the marts: %d of %d", len(outcomes), len(manifest["nodes"]))
+            log.info(
+                "Building and testing the marts: %d of %d", len(outcomes), len(manifest["nodes"])
+            )
     if invocation.process.wait() == 0:
         return outcomes, None
     cause = "\n".join(errors)[:2000] or f"it ended with status {invocation.process.returncode}"

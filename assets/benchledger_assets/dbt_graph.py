@@ -28,7 +28,9 @@ class Translator(DagsterDbtTranslator):
         folders = dbt_resource_props["fqn"][1:-1] or ["custom"]
         return _GROUPS.get(folders[0], f"7_marts_{folders[-1]}")
 
-    def get_asset_spec(self, manifest: Mapping[str, Any], unique_id: str, project: Any) -> dg.AssetSpec:
+    def get_asset_spec(
+        self, manifest: Mapping[str, Any], unique_id: str, project: Any
+    ) -> dg.AssetSpec:
         spec = super().get_asset_spec(manifest, unique_id, project)
         if unique_id.startswith("model.") and "marts" in manifest["nodes"][unique_id]["fqn"]:
             return spec.replace_attributes(freshness_policy=self._mart_freshness)

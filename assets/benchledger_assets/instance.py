@@ -28,7 +28,9 @@ class EventLog(ConsolidatedSqliteEventLogStorage):
     def _engine(self) -> sqlalchemy.Engine:
         engine = sqlalchemy.create_engine(self._conn_string, connect_args={"timeout": 60})
         sqlalchemy.event.listen(
-            engine, "connect", lambda connection, _: connection.execute("pragma synchronous = normal")
+            engine,
+            "connect",
+            lambda connection, _: connection.execute("pragma synchronous = normal"),
         )
         return engine
 

@@ -21,7 +21,9 @@ def run_job(home: Home, settings: Settings, name: str, verbose: bool) -> list[st
     """Run a job to its end, and return why steps failed. The caller holds the lock `run`."""
     configure(home, settings)
     job = dg.build_reconstructable_job(__name__, "load_job", reconstructable_args=(name,))
-    loggers = {"loggers": {"console": {"config": {"log_level": "DEBUG" if verbose else "CRITICAL"}}}}
+    loggers = {
+        "loggers": {"console": {"config": {"log_level": "DEBUG" if verbose else "CRITICAL"}}}
+    }
     try:
         with dg.DagsterInstance.get() as instance:
             unfinished = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTED]

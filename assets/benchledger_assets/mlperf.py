@@ -61,7 +61,9 @@ def release_assets(release: Release, settings: Settings) -> dg.AssetsDefinition:
         health = SourceHealth(outcome="not fetched")
         if listed and source in context.selected_asset_keys:
             health = fetch_release(folder.home, current, listed[0])
-        stored = [each for each in revisions_of(evidence_for(folder.home), release) if each.readable]
+        stored = [
+            each for each in revisions_of(evidence_for(folder.home), release) if each.readable
+        ]
         revision = stored[-1].commit if stored else "none"
         metadata = {"revision": revision, "outcome": health.outcome}
         for key in (source, ledger):
@@ -81,7 +83,9 @@ def release_assets(release: Release, settings: Settings) -> dg.AssetsDefinition:
 
 
 def staged_mlperf(releases: Sequence[Release]) -> dg.AssetsDefinition:
-    description = "Summaries, logs and system files as validated Parquet. Only new files are parsed."
+    description = (
+        "Summaries, logs and system files as validated Parquet. Only new files are parsed."
+    )
 
     @dg.multi_asset(
         specs=[staged_spec("mlperf", description, MODELS, list(map(ledger_key, releases)))],

@@ -19,7 +19,9 @@ def published_assets(
     tables: Iterable[dg.AssetKey], freshness: dg.FreshnessPolicy
 ) -> list[dg.AssetsDefinition]:
     @dg.asset(deps=tables, group_name=GROUP, kinds={"duckdb"}, freshness_policy=freshness)
-    def warehouse(context: dg.AssetExecutionContext, folder: HomeResource) -> dg.MaterializeResult[None]:
+    def warehouse(
+        context: dg.AssetExecutionContext, folder: HomeResource
+    ) -> dg.MaterializeResult[None]:
         """`warehouse.duckdb`: the last build whose tests all passed, swapped in atomically."""
         history = folder.settings.history
         build = publish(folder.home, history.keep_builds)

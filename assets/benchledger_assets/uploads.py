@@ -40,7 +40,9 @@ DESCRIPTIONS = {
     ]
 )
 def collect_uploads(folder: HomeResource) -> Iterator[Any]:
-    yield dg.MaterializeResult(asset_key=INBOX, metadata={"new_files": Inbox(folder.home).collect()})
+    yield dg.MaterializeResult(
+        asset_key=INBOX, metadata={"new_files": Inbox(folder.home).collect()}
+    )
     uploads = {each.id for each in evidence_for(folder.home).entries() if isinstance(each, Upload)}
     yield dg.MaterializeResult(asset_key=LEDGER, metadata={"dagster/row_count": len(uploads)})
 

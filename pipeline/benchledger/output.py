@@ -97,13 +97,19 @@ def terminal_table(rows: Rows, width: int, cell_text: CellText) -> str:
     if not rows.values:
         return "(no rows)"
     header = list(map(terminal_text, rows.columns))
-    body = [["-" if value is None else terminal_text(cell_text(value)) for value in row] for row in rows.values]
+    body = [
+        ["-" if value is None else terminal_text(cell_text(value)) for value in row]
+        for row in rows.values
+    ]
     is_number = [
-        any(type(value) in _NUMBERS for value in column) for column in zip(*rows.values, strict=True)
+        any(type(value) in _NUMBERS for value in column)
+        for column in zip(*rows.values, strict=True)
     ]
     widths = _fit(header, body, width)
     if widths is None:
-        return "\n\n".join(terminal_fields(dict(zip(header, row, strict=True)), width) for row in body)
+        return "\n\n".join(
+            terminal_fields(dict(zip(header, row, strict=True)), width) for row in body
+        )
     lines = []
     for row in (header, ["-" * size for size in widths], *body):
         cells = [
@@ -130,7 +136,9 @@ def terminal_fields(fields: dict[str, Any], width: int) -> str:
 
 
 def wrapped(text: str, width: int, first: str = "", rest: str = "") -> str:
-    wrapper = textwrap.TextWrapper(width, first, rest, break_long_words=False, break_on_hyphens=False)
+    wrapper = textwrap.TextWrapper(
+        width, first, rest, break_long_words=False, break_on_hyphens=False
+    )
     return wrapper.fill(text)
 
 

@@ -47,7 +47,9 @@ class Release(_Section):
     @field_validator("repo")
     @classmethod
     def _names_a_repository(cls, repo: str) -> str:
-        if not re.fullmatch(r"\w[\w-]*/[\w.-]+|/.+|[a-z+]+://.+|(\w[\w.-]*@)?\w[\w.-]*:[^:].*", repo):
+        if not re.fullmatch(
+            r"\w[\w-]*/[\w.-]+|/.+|[a-z+]+://.+|(\w[\w.-]*@)?\w[\w.-]*:[^:].*", repo
+        ):
             raise ValueError("must be a GitHub owner/name, a git URL or an absolute path")
         return repo
 

@@ -25,7 +25,10 @@ def _submit(url, number):
 
 
 def test_it_will_not_start_without_a_token(bare):
-    assert "BENCHLEDGER_UPLOAD_TOKEN" in bare.cli("serve", status=2, env={"BENCHLEDGER_UPLOAD_TOKEN": ""}).stderr
+    assert (
+        "BENCHLEDGER_UPLOAD_TOKEN"
+        in bare.cli("serve", status=2, env={"BENCHLEDGER_UPLOAD_TOKEN": ""}).stderr
+    )
 
 
 def test_the_saib_protocol_and_plain_uploads(bare):
@@ -44,13 +47,18 @@ def test_the_saib_protocol_and_plain_uploads(bare):
         assert (refused.status_code, "must be above 0" in refused.text) == (422, True)
         assert not bare.ledger.exists()
 
-        assert [post("/benchmarks/profiles/register/", json=profile).status_code for _ in "12"] == [201, 200]
+        assert [post("/benchmarks/profiles/register/", json=profile).status_code for _ in "12"] == [
+            201,
+            200,
+        ]
         assert post(f"/{LLM}", json=llm).status_code == 201
         assert post(LLM, json=llm | {"cpu_name": "edited"}).status_code == 409
         assert post("/benchmarks/submit/", json=vision, auth=("anyone", TOKEN)).status_code == 201
 
         bare.cli("add", shared("data/saib/written_llm_results.csv"))
-        [by_file, _] = json.loads(shared("data/saib/written_llm_benchmark_dataset.json").read_text())
+        [by_file, _] = json.loads(
+            shared("data/saib/written_llm_benchmark_dataset.json").read_text()
+        )
         assert post(LLM, json=by_file).status_code == 409
 
         assert post("/uploads?host=node7", data=EXAMPLE).status_code == 201
@@ -91,4 +99,7 @@ def test_a_killed_server_loses_nothing_that_it_acknowledged(bare):
 
 def test_a_port_in_use_is_named(bare, github):
     environment = {"BENCHLEDGER_UPLOAD_TOKEN": TOKEN}
-    assert "--port" in bare.cli("serve", "--port", github.server_port, status=1, env=environment).stderr
+    assert (
+        "--port"
+        in bare.cli("serve", "--port", github.server_port, status=1, env=environment).stderr
+    )

@@ -53,7 +53,15 @@ def test_tables_prints_the_warehouse_s_comments(sample):
 @pytest.mark.parametrize("columns", [80, 120])
 @pytest.mark.parametrize(
     "command",
-    ["pairs", "rank", "rank --model gpt-oss-120b --scenario Server", "leaderboard", "gpus", "gpus --host debian", "tables"],
+    [
+        "pairs",
+        "rank",
+        "rank --model gpt-oss-120b --scenario Server",
+        "leaderboard",
+        "gpus",
+        "gpus --host debian",
+        "tables",
+    ],
 )
 def test_tables_fit_the_terminal(sample, command, columns):
     lines = sample.cli(*command.split(), env={"COLUMNS": str(columns)}).stdout.splitlines()
@@ -72,6 +80,8 @@ def test_queries_import_no_pipeline_library(sample):
     program = "import sys, benchledger.cli as c; c.app(sys.argv[1:], standalone_mode=False); print(*sys.modules)"
     for command in (["sql", "select 1"], ["rank"], ["gpus"]):
         arguments = [sys.executable, "-c", program, "--home", sample.root, *command]
-        loaded = subprocess.run(arguments, capture_output=True, text=True, check=True).stdout.split()
+        loaded = subprocess.run(
+            arguments, capture_output=True, text=True, check=True
+        ).stdout.split()
         assert "duckdb" in loaded
         assert not {"dagster", "polars", "pandera", "requests"} & set(loaded)

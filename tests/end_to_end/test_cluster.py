@@ -26,10 +26,27 @@ def cluster():
         if user:
             shutil.chown(folder, user)
         quiet = {"cwd": folder, "stdout": subprocess.DEVNULL}
-        subprocess.run([program("initdb"), "-A", "trust", "-U", "tests", "-E", "UTF8", "data"], user=user, check=True, **quiet)
-        postgres = [program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", postgres_port, "-k", folder]
+        subprocess.run(
+            [program("initdb"), "-A", "trust", "-U", "tests", "-E", "UTF8", "data"],
+            user=user,
+            check=True,
+            **quiet,
+        )
+        postgres = [
+            program("postgres"),
+            "-D",
+            "data",
+            "-h",
+            "127.0.0.1",
+            "-p",
+            postgres_port,
+            "-k",
+            folder,
+        ]
         stack.enter_context(running(postgres, user=user, **quiet))
-        stack.enter_context(running([program("redis-server"), "--bind", "127.0.0.1", "--port", redis_port], **quiet))
+        stack.enter_context(
+            running([program("redis-server"), "--bind", "127.0.0.1", "--port", redis_port], **quiet)
+        )
         ready = [program("pg_isready"), "-q", "-h", "127.0.0.1", "-p", str(postgres_port)]
         wait_for(lambda: subprocess.run(ready).returncode == 0)
         yield {
@@ -46,7 +63,9 @@ def test_two_workers_give_the_marts_of_a_local_run(cluster, public, site, tmp_pa
     with contextlib.ExitStack() as stack:
         for log in logs:
             output = stack.enter_context(log.open("w"))
-            stack.enter_context(running([COMMAND, "--home", site.root, "worker"], stdout=output, stderr=output))
+            stack.enter_context(
+                running([COMMAND, "--home", site.root, "worker"], stdout=output, stderr=output)
+            )
         wait_for(lambda: all("ready." in log.read_text() for log in logs))
         site.cli("run")
     assert site.marts() == public.marts()

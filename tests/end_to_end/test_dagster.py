@@ -43,14 +43,22 @@ def _find_in_lineage(url, *names):
     with browser_page(url) as page:
         for name in names:
             page.goto(f"{url}/assets/{name}?view=lineage&lineageScope=neighbors")
-            page.locator(".graphVertical, svg foreignObject").get_by_text(name.split("/")[-1], exact=True).first.wait_for(timeout=180_000)
+            page.locator(".graphVertical, svg foreignObject").get_by_text(
+                name.split("/")[-1], exact=True
+            ).first.wait_for(timeout=180_000)
 
 
 def test_make_ui_shows_the_lineage_and_its_sensor_publishes_a_batch_in_one_run(sample, tmp_path):
     site, port = sample.copy(tmp_path / "home"), free_port()
     write_fleet(site.inbox, 3)
     environment = os.environ | {"BENCHLEDGER_HOME": str(site.root)}
-    command = ["make", "--old-file=install", "ui", f"PORT={port}", f"BIN={Path(sys.executable).parent}"]
+    command = [
+        "make",
+        "--old-file=install",
+        "ui",
+        f"PORT={port}",
+        f"BIN={Path(sys.executable).parent}",
+    ]
     with running(command, cwd=ROOT, env=environment):
         _find_in_lineage(f"http://127.0.0.1:{port}", "inbox", "platform_rankings")
         wait_for(lambda: published_build(site).contents.counts["GPU reports"] == 3)

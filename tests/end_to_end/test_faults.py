@@ -53,7 +53,9 @@ _chance = random.Random(7)
 KILLS = [
     pytest.param(pattern, nth, _chance.uniform(0, delay_s), id=f"{stage} {number}")
     for stage, (pattern, events, delay_s, kills) in STAGES.items()
-    for number, nth in enumerate(_chance.sample(range(1, events + 1), kills) if events > 1 else [1] * kills)
+    for number, nth in enumerate(
+        _chance.sample(range(1, events + 1), kills) if events > 1 else [1] * kills
+    )
 ]
 COUNTS = "select (select count(*) from mlperf_results), (select count(distinct report_id) from gpu_scores)"
 BEFORE, AFTER = (2, 0), (4, 4)
@@ -84,7 +86,17 @@ def _assert_recovered(site):
 @pytest.mark.parametrize(("pattern", "nth", "delay_s"), KILLS)
 def test_kill_9(evening, tmp_path, pattern, nth, delay_s):
     site = evening.copy(tmp_path / "home")
-    command = [sys.executable, "-c", DOOMED, pattern, str(nth), str(delay_s), "--home", site.root, "run"]
+    command = [
+        sys.executable,
+        "-c",
+        DOOMED,
+        pattern,
+        str(nth),
+        str(delay_s),
+        "--home",
+        site.root,
+        "run",
+    ]
     assert subprocess.run(command, capture_output=True).returncode == -signal.SIGKILL
     assert site.one(COUNTS) in (BEFORE, AFTER)
     site.cli("run")
@@ -107,7 +119,12 @@ def test_two_jobs_at_once_without_the_command_s_lock(evening, tmp_path):
     job = "from benchledger_assets.launch import load_job; load_job('nightly').execute_in_process()"
     environment = os.environ | {"BENCHLEDGER_HOME": str(site.root)}
     with ThreadPoolExecutor() as pool:
-        runs = pool.map(lambda _: subprocess.run([sys.executable, "-c", job], env=environment, capture_output=True), "12")
+        runs = pool.map(
+            lambda _: subprocess.run(
+                [sys.executable, "-c", job], env=environment, capture_output=True
+            ),
+            "12",
+        )
         assert [run.returncode for run in runs] == [0, 0]
     _assert_recovered(site)
 
@@ -127,7 +144,9 @@ def test_a_full_disk(evening, tmp_path, free_kb):
         cp -a home {shlex.quote(str(kept))}
         exit $status
     """
-    done = subprocess.run([program("unshare"), "-rm", "sh", "-c", script], capture_output=True, text=True)
+    done = subprocess.run(
+        [program("unshare"), "-rm", "sh", "-c", script], capture_output=True, text=True
+    )
     assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr
     assert "No space left" in done.stderr or "disk is full" in done.stderr, done.stderr
     site = Site(kept)

@@ -39,7 +39,10 @@ def clone(tmp_path_factory):
 
 
 def test_make_run_and_make_nightly_in_a_fresh_clone(clone):
-    assert ".venv/bin/benchledger rank" in _run("make", "run", cwd=clone, env=_offline() | {"PATH": os.defpath}).stderr
+    assert (
+        ".venv/bin/benchledger rank"
+        in _run("make", "run", cwd=clone, env=_offline() | {"PATH": os.defpath}).stderr
+    )
     site = Site(clone / "benchledger-data")
     assert site.one("select count(*) from mlperf_pairs") == 152
     site.configure()
@@ -55,7 +58,16 @@ def test_it_runs_installed_outside_the_checkout(clone, tmp_path, source):
         _run(uv, "build", "--wheel", "--python", sys.executable, "--out-dir", tmp_path, clone)
         [requirement] = tmp_path.glob("*.whl")
     # At the locked versions, so that a new release of a library cannot fail this test.
-    _run(uv, "export", "--frozen", "--no-emit-project", "--no-hashes", "-o", tmp_path / "pins.txt", cwd=clone)
+    _run(
+        uv,
+        "export",
+        "--frozen",
+        "--no-emit-project",
+        "--no-hashes",
+        "-o",
+        tmp_path / "pins.txt",
+        cwd=clone,
+    )
     _run(uv, "venv", "--python", sys.executable, environment)
     _run(uv, "pip", "install", "--python", environment, "-c", tmp_path / "pins.txt", requirement)
     _run(environment / "bin/benchledger", "run", cwd=tmp_path, env=_offline())

@@ -51,7 +51,10 @@ def test_uploads_replace_the_sample_while_a_reader_holds_the_warehouse(sample, t
         reader.execute("delete from gpu_scores")
         assert site.json("sql", "select count(*) as gpus from gpu_scores") == [{"gpus": 2}]
     assert site.one("select count(*) from mlperf_results") == 0
-    assert {row["file_name"] for row in site.json("status")["rejected_inputs"]} == {"cut.json", "huge.bin"}
+    assert {row["file_name"] for row in site.json("status")["rejected_inputs"]} == {
+        "cut.json",
+        "huge.bin",
+    }
     with history(site) as instance:
         assert not last_check(instance, "staged/uploads", "pandera").passed
         assert last_check(instance, "staged/burnin", "pandera").passed
@@ -100,7 +103,9 @@ def test_each_source_fault_keeps_the_last_good_revision(site, github, tmp_path):
     repos["forced"].git("rm", "summary.csv")
     repos["forced"].git("commit", "--amend", "--allow-empty", "--message", "Rewritten")
     releases["refused"]["repo"] = f"http://127.0.0.1:{free_port()}/results.git"
-    site.configure(mlperf=list(releases.values()), notify={"webhook_url": f"{github.url}/hook"}, **sections)
+    site.configure(
+        mlperf=list(releases.values()), notify={"webhook_url": f"{github.url}/hook"}, **sections
+    )
     site.cli("run", status=3)
 
     assert dict(site.rows("select distinct release, revision from mlperf_results")) == good

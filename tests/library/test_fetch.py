@@ -70,10 +70,14 @@ def test_the_token_goes_to_the_api_alone_and_is_never_stored(repo, bare, github,
     monkeypatch.setenv("GITHUB_TOKEN", "very-secret")
     with GitHub() as elsewhere:
         elsewhere.repos = github.repos
-        github.faults["/api/"] = lambda r: r.reply(301, headers={"Location": elsewhere.url + r.path})
+        github.faults["/api/"] = lambda r: r.reply(
+            301, headers={"Location": elsewhere.url + r.path}
+        )
         assert _fetch(bare).error is None
     requests = github.requests + elsewhere.requests
-    assert [path for path, headers, _ in requests if "Authorization" in headers] == github.paths("/api")
+    assert [path for path, headers, _ in requests if "Authorization" in headers] == github.paths(
+        "/api"
+    )
     assert not any(b"very-secret" in path.read_bytes() for path in bare.root.rglob("*.json*"))
 
 

@@ -17,12 +17,23 @@ from tests.support.reports import EXAMPLE
 from tests.support.repos import detail_log, sample_rows, summary_csv
 
 SEEDS = {
-    "table": (parse_upload, "\n".join((FOLDER / "saib_llm_leaderboard.md").read_text().split("\n")[:4])),
-    "prices": (parse_upload, "platform;price_usd;date;source;grade\nBox;1.234,50;13.06.2026;quote;D\n"),
+    "table": (
+        parse_upload,
+        "\n".join((FOLDER / "saib_llm_leaderboard.md").read_text().split("\n")[:4]),
+    ),
+    "prices": (
+        parse_upload,
+        "platform;price_usd;date;source;grade\nBox;1.234,50;13.06.2026;quote;D\n",
+    ),
     "gpu-burn": (parse_upload, gpu_burn_log(["GPU-a", "GPU-b"], ["OK", "OK"])),
     "nccl": (parse_upload, nccl_log("node", 400)),
     "summary": (parse_summary, summary_csv(sample_rows(2))),
-    "detail log": (logs.parse_detail_log, detail_log(result_validity="VALID", result_query_count=5, power_end="07-28-2025 08:09:12.507")),
+    "detail log": (
+        logs.parse_detail_log,
+        detail_log(
+            result_validity="VALID", result_query_count=5, power_end="07-28-2025 08:09:12.507"
+        ),
+    ),
     "text log": (logs.parse_text_log, "Result is : VALID\nSamples per second: 1.5e+03\n"),
     "power": (logs.parse_power_samples, "Time,07-28-2025 08:09:12.507,Watts,10.5\n"),
     "system": (logs.parse_json_fields, '{"status": "available", "number_of_nodes": 1}'),
@@ -32,7 +43,9 @@ pieces = st.binary(max_size=6) | st.sampled_from(
 )
 json_values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=2), inner, max_size=2),
+    lambda inner: (
+        st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=2), inner, max_size=2)
+    ),
     max_leaves=3,
 )
 quick = settings(max_examples=15)
@@ -58,12 +71,21 @@ def test_any_bytes(files):
 
 @pytest.mark.parametrize("name", SEEDS)
 @quick
-@given(chance=st.randoms(use_true_random=True), insertions=st.lists(pieces, min_size=BATCH, max_size=BATCH))
+@given(
+    chance=st.randoms(use_true_random=True),
+    insertions=st.lists(pieces, min_size=BATCH, max_size=BATCH),
+)
 def test_a_damaged_file(name, chance, insertions):
     parser, text = SEEDS[name]
     data = text.encode()
     starts = [chance.randrange(len(data)) for _ in insertions]
-    _check([data[:at] + piece + data[at + chance.choice((0, 1, 9)) :] for at, piece in zip(starts, insertions, strict=True)], parser)
+    _check(
+        [
+            data[:at] + piece + data[at + chance.choice((0, 1, 9)) :]
+            for at, piece in zip(starts, insertions, strict=True)
+        ],
+        parser,
+    )
 
 
 def _slots(node):
@@ -79,7 +101,10 @@ def _slots(node):
     ids=["report", "summary"],
 )
 @quick
-@given(chance=st.randoms(use_true_random=True), values=st.lists(json_values, min_size=BATCH, max_size=BATCH))
+@given(
+    chance=st.randoms(use_true_random=True),
+    values=st.lists(json_values, min_size=BATCH, max_size=BATCH),
+)
 def test_json_with_any_value_anywhere(parser, original, chance, values):
     files = []
     for value in values:

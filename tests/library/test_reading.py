@@ -28,7 +28,9 @@ def read(data, parser=parse_upload):
     frames = read_batch([(sha256(data), data, parser)])
     reasons = frames.pop(Rejection)["reason"].to_list()
     del frames[ParsedFile]
-    return [row for frame in frames.values() for row in frame.drop("sha256").rows(named=True)], reasons
+    return [
+        row for frame in frames.values() for row in frame.drop("sha256").rows(named=True)
+    ], reasons
 
 
 def _cells(text):
@@ -56,7 +58,11 @@ def _xlsx(rows):
 
 def _decimal_commas(rows):
     def cell(name, text):
-        return text.replace(".", ",") if re.fullmatch(r"\d+\.\d+", text) and "ersion" not in name else text
+        return (
+            text.replace(".", ",")
+            if re.fullmatch(r"\d+\.\d+", text) and "ersion" not in name
+            else text
+        )
 
     return _text([list(map(cell, rows[0], row)) for row in rows], delimiter=";").encode()
 
@@ -79,10 +85,16 @@ FORMS = {
     "Windows-1252": lambda rows: _text(rows).encode("cp1252"),
     "CRLF": lambda rows: _text(rows, lineterminator="\r\n").encode(),
     "decimal commas": _decimal_commas,
-    "header spelling": lambda rows: _text([[f" {n.upper().replace('_', ' ')} " for n in rows[0]], *rows[1:]]).encode(),
+    "header spelling": lambda rows: _text(
+        [[f" {n.upper().replace('_', ' ')} " for n in rows[0]], *rows[1:]]
+    ).encode(),
     "columns moved": lambda rows: _text([["remark", *reversed(row)] for row in rows]).encode(),
-    "title and blanks": lambda rows: _text([["Our results"], [], *rows[:2], [""] * 5, *rows[2:], []]).encode(),
-    "dates with dots": lambda rows: re.sub(r"(\d{4})-(\d\d)-(\d\d)T?", r"\3.\2.\1 ", _text(rows)).encode(),
+    "title and blanks": lambda rows: _text(
+        [["Our results"], [], *rows[:2], [""] * 5, *rows[2:], []]
+    ).encode(),
+    "dates with dots": lambda rows: re.sub(
+        r"(\d{4})-(\d\d)-(\d\d)T?", r"\3.\2.\1 ", _text(rows)
+    ).encode(),
     "xlsx": _xlsx,
 }
 
@@ -98,7 +110,9 @@ def test_a_table_as_people_save_it(table, form):
     assert read(FORMS[form](cells), parser) == (clean, [])
 
 
-@pytest.mark.parametrize("spelling", ["June 13, 2026", "13 Jun 2026", "6/13/2026", "13/06/26", "46186"])
+@pytest.mark.parametrize(
+    "spelling", ["June 13, 2026", "13 Jun 2026", "6/13/2026", "13/06/26", "46186"]
+)
 def test_date_spellings(spelling):
     rows, _ = read(PRICES.replace("2026-06-13", f'"{spelling}"').encode())
     assert rows[0]["price_date"] == date(2026, 6, 13)
@@ -108,7 +122,10 @@ def test_date_spellings(spelling):
     ("text", "cause"),
     [
         (PRICES.replace("2026-06-13", "03/04/2026"), "day or month could come first"),
-        ("platform;price_usd;date;source;grade\nBox;1.234;2026-06-13;quote;D", "thousands or decimals"),
+        (
+            "platform;price_usd;date;source;grade\nBox;1.234;2026-06-13;quote;D",
+            "thousands or decimals",
+        ),
     ],
 )
 def test_what_is_ambiguous_is_refused_with_its_cause(text, cause):
@@ -119,7 +136,10 @@ def test_what_is_ambiguous_is_refused_with_its_cause(text, cause):
 
 def test_versions_stay_text():
     header, row, *_ = TABLES["leaderboard"]()
-    row[header.index("Benchmark Spec Version")], row[header.index("SAIB Version")] = "2.10", "0.10.0"
+    row[header.index("Benchmark Spec Version")], row[header.index("SAIB Version")] = (
+        "2.10",
+        "0.10.0",
+    )
     [parsed], _ = read(_text([header, row]).encode())
     assert (parsed["spec_version"], parsed["saib_version"]) == ("2.10", "0.10.0")
 

@@ -30,7 +30,12 @@ def test_power_is_recomputed_wherever_a_detail_log_gives_its_window(public):
 def test_rows_derived_from_the_tree_equal_the_published_ones(public):
     columns = "result_path, model, scenario, unit, accelerator, total_accelerators, is_inferred"
     published, derived = (
-        {row[:-1]: row[-1] for row in public.rows(f"select {columns}, result_value from mlperf_results where release = ?", name)}
+        {
+            row[:-1]: row[-1]
+            for row in public.rows(
+                f"select {columns}, result_value from mlperf_results where release = ?", name
+            )
+        }
         for name in ("v5.1", "v5.1-tree")
     )
     assert (len(published), len(derived)) == (1448, 1449)
@@ -73,9 +78,12 @@ def test_known_errors_are_corrected_beside_the_published_value(public):
         "select model, published_unit, unit, count(*) from mlperf_results"
         " where release = 'v5.1' and unit <> published_unit group by all order by all"
     ) == [("llama3.1-8b", "Queries/s", "Tokens/s", 8), ("whisper", "Samples/s", "Tokens/s", 37)]
-    assert public.one(
-        "select count(*) - count(distinct run_result_id) from mlperf_results where release = 'v5.1'"
-    ) == 95
+    assert (
+        public.one(
+            "select count(*) - count(distinct run_result_id) from mlperf_results where release = 'v5.1'"
+        )
+        == 95
+    )
     assert public.one(
         "select published_inferred, is_inferred from mlperf_results"
         " where release = 'v6.0' and result_path like '%nebius_b300_n1/gpt-oss-120b/server'"
@@ -94,7 +102,9 @@ def test_changes_between_the_two_summaries_of_v5_1(public):
         ("removed", None, 14),
     ]
     assert "14 results added, 14 removed" in public.cli("changes", "--release", "v5.1").stdout
-    assert public.one("select count(*) from mlperf_result_history where release = 'v5.1'") == 2 * 1448
+    assert (
+        public.one("select count(*) from mlperf_result_history where release = 'v5.1'") == 2 * 1448
+    )
 
 
 def test_changes_between_the_unofficial_revisions_of_v5_0(public):
@@ -109,7 +119,8 @@ def test_changes_between_the_unofficial_revisions_of_v5_0(public):
 
 def test_explain_leads_back_to_the_original_bytes(public, public_repos):
     identity = public.one(
-        "select result_id from mlperf_results where release = 'v5.1' and result_path = ?", EDITED["ttft"]
+        "select result_id from mlperf_results where release = 'v5.1' and result_path = ?",
+        EDITED["ttft"],
     )
     chain = public.json("explain", identity[:8])
     original = shared("data/mlperf/v5.1/summary_results.json").read_bytes()
@@ -117,7 +128,15 @@ def test_explain_leads_back_to_the_original_bytes(public, public_repos):
     assert json.loads(original)[chain["source"]["row"]]["Location"] == EDITED["ttft"]
     assert hashlib.sha256(original).hexdigest() in chain["files"]["summary"]
     assert [row["limit_ns"] for row in chain["latency"]] == [200_000_000, 2_000_000_000]
-    for word in ("v5.1", "closed", "llama2-70b-99", "Server", "SR680a", "Retrieved from", "trademark"):
+    for word in (
+        "v5.1",
+        "closed",
+        "llama2-70b-99",
+        "Server",
+        "SR680a",
+        "Retrieved from",
+        "trademark",
+    ):
         assert word in chain["citation"]["text"]
     assert json.loads(public.cli("explain", identity, "--raw").stdout) == json.loads(original)
     log = public.cli("explain", identity, "--raw", "--file", "detail_log").stdout
@@ -150,7 +169,9 @@ def test_odd_releases_load(site, tmp_path):
     site.build("mlperf_results", "mlperf_changes", "rejected_inputs")
 
     def of(release, columns):
-        return site.rows(f"select {columns} from mlperf_results where release = ? order by source_row", release)
+        return site.rows(
+            f"select {columns} from mlperf_results where release = ? order by source_row", release
+        )
 
     assert of("v6.1-moved", "revision") == [(first,)] * 4
     assert site.rows("select distinct revision_number, change from mlperf_changes order by 1") == [
@@ -162,7 +183,10 @@ def test_odd_releases_load(site, tmp_path):
         (2, rows[1]["Result"], None),
     ]
     assert of("v9.0", "model, accelerator, accuracy_status, latency_status")[1] == (
-        "new-1t", "Acme Z9", "unknown", "unknown"
+        "new-1t",
+        "Acme Z9",
+        "unknown",
+        "unknown",
     )
     assert of("v5.1-own", "result_value, unit, total_accelerators") == [(1000.5, "Tokens/s", 8)]
     assert ("summary.csv", 3, "Result: 'fast' is not a number") in site.rows(

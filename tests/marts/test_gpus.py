@@ -27,13 +27,18 @@ def test_peaks_and_unsampled_phases(sample):
     assert sample.rows(
         "select round(share_of_peak_pct) from gpu_rates where precision = 'fp16' order by 1"
     ) == [(57,), (71,)]
-    assert sample.rows("select distinct avg_temp_c from gpu_phases where phase = 'cooldown'") == [(None,)]
+    assert sample.rows("select distinct avg_temp_c from gpu_phases where phase = 'cooldown'") == [
+        (None,)
+    ]
 
 
 def test_explain_prints_a_report_s_original(sample):
     report_id = sample.one("select report_id from gpu_reports")
     assert len(sample.json("explain", report_id)["findings"]) == 4
-    assert sample.cli("explain", report_id, "--raw").stdout == (FOLDER / "burnin_2xH100.json").read_text()
+    assert (
+        sample.cli("explain", report_id, "--raw").stdout
+        == (FOLDER / "burnin_2xH100.json").read_text()
+    )
 
 
 @pytest.mark.parametrize("rule", PLANTED)
@@ -54,9 +59,9 @@ def test_healthy_gpus_do_not_fail_and_rarely_warn(fleet):
 
 
 def test_a_slow_server_is_judged_against_a_stated_number_of_other_hosts(fleet):
-    assert fleet.one("select verdict, rules_tripped from gpu_servers where hostname = 'node002'") == (
-        "fail", ["behind_fleet"]
-    )
+    assert fleet.one(
+        "select verdict, rules_tripped from gpu_servers where hostname = 'node002'"
+    ) == ("fail", ["behind_fleet"])
     assert f"{SERVERS - 1} other hosts" in fleet.cli("gpus", "--host", "node002").stdout
     assert fleet.one("select max(hosts) from gpu_fleet_baselines") == SERVERS
 
@@ -74,12 +79,18 @@ def test_a_slow_server_is_judged_against_a_stated_number_of_other_hosts(fleet):
         ("reflashed", "warn", ["configuration"]),
         ("half-ramp", "warn", ["incomplete_ramp"]),
         ("slow-links", "warn", ["slow_interconnect"]),
-        *((host, "pass", []) for host in ("repaired", "ramp", "single", "sixteen", "future", "bare")),
+        *(
+            (host, "pass", [])
+            for host in ("repaired", "ramp", "single", "sixteen", "future", "bare")
+        ),
         ("uncheckable", "pass", []),
     ],
 )
 def test_server_verdict(fleet, host, verdict, rules):
-    assert fleet.one("select verdict, rules_tripped from gpu_servers where hostname = ?", host) == (verdict, rules)
+    assert fleet.one("select verdict, rules_tripped from gpu_servers where hostname = ?", host) == (
+        verdict,
+        rules,
+    )
 
 
 def test_a_gpu_burn_log_joins_the_server_that_has_its_gpus(fleet):
@@ -128,7 +139,9 @@ def test_the_gate(fleet, arguments, status, said):
 def test_thresholds_hosts_and_retractions_take_effect_at_the_next_run(fleet, tmp_path):
     site = fleet.copy(tmp_path / "home")
     twin, faulty = (
-        site.one("select arg_max(report_id, report_number) from gpu_reports where hostname = ?", host)
+        site.one(
+            "select arg_max(report_id, report_number) from gpu_reports where hostname = ?", host
+        )
         for host in ("twin", "Faulty")
     )
     site.add(site.cli("explain", twin, "--raw").stdout, host="twin-2")
@@ -157,5 +170,9 @@ def test_other_tools_logs(public):
         " join gpu_rates using (report_id, gpu_uuid) where tool = 'gpu-burn'"
     )
     assert len(gpus) == 8
-    assert all(16 < tops < 19.5 and 55 < temp_c < 62 and score is None for tops, temp_c, score in gpus)
-    assert public.one("select busbw_gb_per_s from gpu_reports where hostname = 'localhost'") == 235.26
+    assert all(
+        16 < tops < 19.5 and 55 < temp_c < 62 and score is None for tops, temp_c, score in gpus
+    )
+    assert (
+        public.one("select busbw_gb_per_s from gpu_reports where hostname = 'localhost'") == 235.26
+    )

@@ -28,7 +28,10 @@ def test_three_releases_from_github_give_the_known_counts(site, github, public_r
     site.configure(mlperf=releases, github=github.settings)
     said = site.cli("run").stderr
     assert site.rows(COVERAGE) == COUNTS
-    assert site.rows("select distinct confidence from platform_rankings order by 1") == [("A",), ("B",)]
+    assert site.rows("select distinct confidence from platform_rankings order by 1") == [
+        ("A",),
+        ("B",),
+    ]
     for text in (said, site.cli("status").stdout):
         assert '[[mlperf]]\nrelease = "v7.0"\nrepo = "mlcommons/inference_results_v7.0"' in text
 
@@ -73,11 +76,16 @@ def test_an_unpaired_row_has_its_reason(public):
     assert public.one(
         "select reason from mlperf_pair_status where release = 'v6.1' and source_row = 264"
     ).endswith("row agrees on every match field")
-    assert public.one("select count(*) from mlperf_pair_status where is_paired = (reason is not null)") == 0
+    assert (
+        public.one("select count(*) from mlperf_pair_status where is_paired = (reason is not null)")
+        == 0
+    )
 
 
 def test_the_sample_has_the_example_s_pairs(sample, example):
-    ours = sample.rows("select offline_row, server_row, server_over_offline from mlperf_pairs order by 1")
+    ours = sample.rows(
+        "select offline_row, server_row, server_over_offline from mlperf_pairs order by 1"
+    )
     assert ours == [
         (int(pair["offline_row_id"]), int(pair["server_row_id"]), pair["server_over_offline"])
         for pair in example["all_pairs"]

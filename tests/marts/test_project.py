@@ -6,17 +6,22 @@ from benchledger.warehouse.project import PROJECT_DIR
 
 
 def test_dbt_unit_tests_pass(site):
-    written = sum(path.read_text().count("    expect:") for path in PROJECT_DIR.glob("models/**/*.yml"))
+    written = sum(
+        path.read_text().count("    expect:") for path in PROJECT_DIR.glob("models/**/*.yml")
+    )
     output = site.dbt_build("--exclude-resource-type", "test", "--no-use-colors")
     assert len(re.findall(r"PASS \w+::\w+", output)) == written > 0
 
 
 def test_every_mart_and_column_has_a_comment(sample):
-    assert sample.rows(
-        "select table_name, null from duckdb_tables() where coalesce(comment, '') = '' union all"
-        " select table_name, column_name from duckdb_columns()"
-        " where not internal and coalesce(comment, '') = ''"
-    ) == []
+    assert (
+        sample.rows(
+            "select table_name, null from duckdb_tables() where coalesce(comment, '') = '' union all"
+            " select table_name, column_name from duckdb_columns()"
+            " where not internal and coalesce(comment, '') = ''"
+        )
+        == []
+    )
 
 
 def test_the_glossary_has_no_unused_entry(sample):

@@ -21,7 +21,10 @@ def test_each_result_of_the_example_is_ranked(public, example):
     assert len(example["results"]) == 93
     for result in example["results"]:
         release = result["source"]["name"].split()[2]
-        assert (release, *(result[key] for key in ("perf", "model", "metric", "confidence"))) in ours
+        assert (
+            release,
+            *(result[key] for key in ("perf", "model", "metric", "confidence")),
+        ) in ours
 
 
 def test_the_overview_has_the_example_s_keys_and_admits_to_being_mixed(public, example):
@@ -29,7 +32,11 @@ def test_the_overview_has_the_example_s_keys_and_admits_to_being_mixed(public, e
     leader = ours["results"][0]
     assert ours.keys() >= example.keys()
     assert leader.keys() >= example["results"][0].keys()
-    assert (leader["perf"], leader["total_accelerators"], leader["rank_score"]) == (5_749_440, 512, 1)
+    assert (leader["perf"], leader["total_accelerators"], leader["rank_score"]) == (
+        5_749_440,
+        512,
+        1,
+    )
     assert "(512x " in leader["platform"]
     assert ours["mixed"]
     assert "model" in ours["mixed_warning"]
@@ -42,7 +49,10 @@ def test_the_overview_has_the_example_s_keys_and_admits_to_being_mixed(public, e
 def test_one_group_is_like_for_like(public):
     ours = public.json(*GPT_OSS, "--accelerators", "8")
     assert (ours["count"], ours["mixed"]) == (33, False)
-    assert [(each["perf"], each["nodes"]) for each in ours["results"][:2]] == [(128_173, 2), (127_921, 2)]
+    assert [(each["perf"], each["nodes"]) for each in ours["results"][:2]] == [
+        (128_173, 2),
+        (127_921, 2),
+    ]
     assert all(each["like_for_like"] for each in ours["results"])
     assert ours["results"][1]["rank_score"] == pytest.approx(127_921 / 128_173)
 
@@ -70,7 +80,11 @@ def test_every_accelerator_name_is_mapped_or_mixed_or_none(public):
     assert public.rows("from accelerator_names where not is_mapped") == []
     assert public.rows("from unmapped_names") == []
     names = dict(public.rows("select name, accelerator from accelerator_names"))
-    assert names["NVIDIA H100 80GB HBM3"] == names["NVIDIA H100-SXM-80GB"] != names["NVIDIA H100-NVL-94GB"]
+    assert (
+        names["NVIDIA H100 80GB HBM3"]
+        == names["NVIDIA H100-SXM-80GB"]
+        != names["NVIDIA H100-NVL-94GB"]
+    )
 
 
 def test_counts_are_true(public):
@@ -89,19 +103,28 @@ def test_limits_separate_what_fits_what_does_not_and_what_is_unknown(public):
     outcomes = [(each["meets_all"], each["eligible"]) for each in results]
     assert list(dict.fromkeys(outcomes)) == [(True, True), (False, True), (False, False)]
     [fit] = [each for each in results if each["meets_all"]]
-    assert (fit["platform_id"], fit["price_usd"], fit["price_basis"]) == ("B300-SXM-270GBx8_TRT", 1000, "system")
+    assert (fit["platform_id"], fit["price_usd"], fit["price_basis"]) == (
+        "B300-SXM-270GBx8_TRT",
+        1000,
+        "system",
+    )
     assert fit["headroom"] == pytest.approx(0.0063)
     assert (fit["power_kind"], fit["power_w"], fit["perf_per_w"]) == ("declared", 14000, None)
     for each in results:
         price = each["price_usd"]
-        assert each["fit"] == {"perf": each["perf"] >= 1e5, "power": None, "budget": price and price <= 2000}
+        assert each["fit"] == {
+            "perf": each["perf"] >= 1e5,
+            "power": None,
+            "budget": price and price <= 2000,
+        }
         assert each["unknowns"] == (price is None)
         if each["accelerator"] == "NVIDIA GB300":
             assert each["price_label"] == f"${500 * each['total_accelerators']:,} (chips only)"
 
 
 @pytest.mark.parametrize(
-    ("flag", "key"), [("--per-dollar", "perf_per_usd"), ("--per-accelerator", "perf_per_accelerator")]
+    ("flag", "key"),
+    [("--per-dollar", "perf_per_usd"), ("--per-accelerator", "perf_per_accelerator")],
 )
 def test_ranking_by_a_derived_figure_leaves_the_unknown_unranked(public, flag, key):
     results = public.json(*GPT_OSS, flag)["results"]
@@ -117,24 +140,34 @@ def test_superseded_results_are_hidden_unless_their_release_is_named(public):
         *(("v5.1", True), ("v6.0", False), ("v6.1", False))
     }
     assert not any(each["superseded"] for each in across)
-    assert any(each["superseded"] for each in public.json(*question, "--release", "v6.0")["results"])
+    assert any(
+        each["superseded"] for each in public.json(*question, "--release", "v6.0")["results"]
+    )
 
 
 def test_filters_by_chip_and_measured_ttft(public):
     question = ("rank", "--model", "llama2-70b-99", "--scenario", "Server", "--chip", "b200")
     results = public.json(*question, "--max-ttft-ms", "500")["results"]
-    assert {(each["accelerator"], each["p99_ttft_ms"] <= 500) for each in results} == {("NVIDIA B200", True)}
+    assert {(each["accelerator"], each["p99_ttft_ms"] <= 500) for each in results} == {
+        ("NVIDIA B200", True)
+    }
     assert public.json(*question, "--nodes", "999")["no_data"]
 
 
 def test_open_networks_and_unofficial_trees_are_ranked_apart(public):
-    assert public.one(
-        "select count(distinct group_id) from platform_rankings"
-        " where release = 'v5.1' and division = 'open' and model = 'resnet' and scenario = 'Offline'"
-    ) == 82
-    assert public.rows(
-        "select group_id from platform_rankings group by all having count(distinct confidence) > 1"
-    ) == []
+    assert (
+        public.one(
+            "select count(distinct group_id) from platform_rankings"
+            " where release = 'v5.1' and division = 'open' and model = 'resnet' and scenario = 'Offline'"
+        )
+        == 82
+    )
+    assert (
+        public.rows(
+            "select group_id from platform_rankings group by all having count(distinct confidence) > 1"
+        )
+        == []
+    )
 
 
 def test_without_a_model_it_lists_groups_and_a_misspelling_gets_suggestions(public):
@@ -153,14 +186,22 @@ def test_analyst_marts_follow_from_the_results(public):
         " join platform_rankings as baseline on baseline.result_id = baseline_result_id"
         " where mlperf_scaling.perf = 5749440"
     ) == pytest.approx(100 * 5_749_440 / 512)
-    assert public.one("select mlperf_results > 0, saib_runs, tested_gpus from accelerator_evidence where accelerator = 'NVIDIA H100 SXM'") == (True, 9, 2)
+    assert public.one(
+        "select mlperf_results > 0, saib_runs, tested_gpus from accelerator_evidence where accelerator = 'NVIDIA H100 SXM'"
+    ) == (True, 9, 2)
 
 
 def test_uploaded_rows_teach_a_new_round_chip_and_model(site, tmp_path):
     repo = Repo(tmp_path / "repo")
     new = {"MlperfModel": "New Label", "Model": "new", "accelerator_model_name": "Acme Z9-64G"}
     rows = [row | new | {"Accuracy": "exact_match: 40"} for row in sample_rows(2)]
-    repo.commit({"summary.csv": summary_csv([*rows, sample_rows()[3] | {"accelerator_model_name": "Zed 1"}])})
+    repo.commit(
+        {
+            "summary.csv": summary_csv(
+                [*rows, sample_rows()[3] | {"accelerator_model_name": "Zed 1"}]
+            )
+        }
+    )
     site.configure(mlperf=[{"release": "v9.0", "repo": repo.path, "official": True}])
     site.fetch()
     site.add(

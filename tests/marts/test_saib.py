@@ -25,7 +25,10 @@ def _unrounded(path):
 def test_the_table_gives_75_runs_in_14_groups(sample):
     assert sample.one("select count(*), count(distinct group_id) from saib_runs") == (75, 14)
     assert sample.one("select sum(runs) from saib_leaderboard") == 75
-    assert sample.one("select count(distinct run_id) from saib_runs where source_row in (19, 21, 23)") == 3
+    assert (
+        sample.one("select count(distinct run_id) from saib_runs where source_row in (19, 21, 23)")
+        == 3
+    )
 
 
 def test_runs_as_markdown_give_back_the_table(sample):
@@ -41,7 +44,10 @@ def test_an_engine_is_recovered_from_the_profile(sample):
 
 def test_the_leaderboard_ranks_medians_and_marks_single_runs(sample):
     rows = sample.json("leaderboard", "--model", "qwen/qwen2.5-7b-instruct")
-    assert {(row["confidence"], row["runs"], row["is_single_run"]) for row in rows} == {("C", 1, True), ("C", 2, False)}
+    assert {(row["confidence"], row["runs"], row["is_single_run"]) for row in rows} == {
+        ("C", 1, True),
+        ("C", 2, False),
+    }
     assert [row["accelerator"] for row in rows if row["rank"] == 1] == ["NVIDIA B200"] * 2
     assert "(1)" in sample.cli("leaderboard").stdout
 
@@ -54,7 +60,9 @@ def test_unrounded_result_files_and_then_the_table_give_75_runs(site, sample):
     site.add(*map(_unrounded, shared("data/saib").glob("written_llm_*")), TABLE)
     site.build("saib_runs")
     assert site.one("select count(*), count(payload_hash) from saib_runs") == (75, 8)
-    assert site.one("select generated_tokens_per_second from saib_runs where payload_hash is not null and precision = 'fp8'") == pytest.approx(5406.3149)
+    assert site.one(
+        "select generated_tokens_per_second from saib_runs where payload_hash is not null and precision = 'fp8'"
+    ) == pytest.approx(5406.3149)
 
 
 def test_every_id_that_was_published_still_resolves(sample, public):
@@ -72,7 +80,10 @@ def test_a_longer_table_adds_only_its_new_row(site):
 
 
 def test_csv_and_json_of_the_same_runs_count_once_but_two_hashes_never_merge(site):
-    files = [shared(f"data/saib/written_llm_{name}") for name in ("results.csv", "benchmark_dataset.json")]
+    files = [
+        shared(f"data/saib/written_llm_{name}")
+        for name in ("results.csv", "benchmark_dataset.json")
+    ]
     site.cli("add", *files)
     site.build("saib_runs")
     assert site.one("select count(*) from saib_runs") == 2

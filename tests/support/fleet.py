@@ -88,11 +88,14 @@ def nccl_log(host, busbw_gb_per_s, gpus=2):
 
 
 def gpu_burn_log(uuids, verdicts):
-    opening = "".join(f"GPU {i}: NVIDIA H100 80GB HBM3 (UUID: {each})\n" for i, each in enumerate(uuids))
+    opening = "".join(
+        f"GPU {i}: NVIDIA H100 80GB HBM3 (UUID: {each})\n" for i, each in enumerate(uuids)
+    )
     cells = [" - ".join([text] * len(uuids)) for text in ("90 (50000 Gflop/s)", "0", "60 C")]
     closing = "".join(f"\tGPU {index}: {verdict}\n" for index, verdict in enumerate(verdicts))
     return (
         f"{opening}Initialized device 0 with 80 GB of memory, using FLOATS\n"
         f"50.0%  proc'd: {cells[0]}   errors: {cells[1]}   temps: {cells[2]}\r\n"
-        + f"Tested {len(uuids)} GPUs:\n{closing}" * bool(verdicts)
+        + f"Tested {len(uuids)} GPUs:\n{closing}"
+        * bool(verdicts)
     )

@@ -71,7 +71,9 @@ class _Handler(BaseHTTPRequestHandler):
             "GIT_PROTOCOL": self.headers.get("Git-Protocol", ""),
         }
         command = ["git", "-c", "uploadpack.allowFilter=true", "http-backend"]
-        done = subprocess.run(command, input=self.body, env=os.environ | environment, capture_output=True)
+        done = subprocess.run(
+            command, input=self.body, env=os.environ | environment, capture_output=True
+        )
         head, _, body = done.stdout.partition(b"\r\n\r\n")
         self.server.git_bytes += len(body)
         self.reply(200, body, dict(line.split(": ", 1) for line in head.decode().splitlines()))

@@ -55,7 +55,9 @@ def wait_for(condition, timeout_s=240):
 def browser_page(allowed_prefix, **viewport):
     """A page that can load nothing else. `page.faults` lists console errors and other requests."""
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program("chromium"), args=BROWSER_FLAGS)
+        browser = playwright.chromium.launch(
+            executable_path=program("chromium"), args=BROWSER_FLAGS
+        )
         page = browser.new_page(viewport={"width": 1280, "height": 900} | viewport)
         page.faults = []
 
@@ -64,7 +66,10 @@ def browser_page(allowed_prefix, **viewport):
             route.abort()
 
         page.route(lambda url: not url.startswith(allowed_prefix), refuse)
-        page.on("console", lambda each: each.type in ("error", "warning") and page.faults.append(each.text))
+        page.on(
+            "console",
+            lambda each: each.type in ("error", "warning") and page.faults.append(each.text),
+        )
         page.on("pageerror", lambda error: page.faults.append(str(error)))
         page.on("dialog", lambda dialog: (page.faults.append("a dialog opened"), dialog.dismiss()))
         yield page

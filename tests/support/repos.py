@@ -51,7 +51,9 @@ def summary_csv(rows):
 
 
 def detail_log(**values):
-    lines = [json.dumps({"key": key, "value": value, "time_ms": 0}) for key, value in values.items()]
+    lines = [
+        json.dumps({"key": key, "value": value, "time_ms": 0}) for key, value in values.items()
+    ]
     return "".join(f":::MLLOG {line}\n" for line in lines)
 
 

@@ -92,7 +92,11 @@ def _read_progress(text: str, gpu_count: int) -> list[_Readings]:
             for gpu in gpus:
                 gpu.earlier_errors, gpu.errors = gpu.earlier_errors + gpu.errors, 0
             continue
-        rates, errors, temps = _RATE.findall(record[1]), record[2].split(" - "), record[3].split(" - ")
+        rates, errors, temps = (
+            _RATE.findall(record[1]),
+            record[2].split(" - "),
+            record[3].split(" - "),
+        )
         if len(rates) != gpu_count:
             raise RejectedError(
                 f"the gpu-burn log lists {gpu_count} GPUs but shows progress for {len(rates)}, so"

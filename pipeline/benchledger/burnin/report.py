@@ -26,7 +26,9 @@ def parse_burnin_report(report: Row) -> Parsed:
     if not gpus:
         raise RejectedError("the burn-in report lists no GPUs")
     check_count(len(gpus), MAX_GPUS_PER_REPORT, "GPUs")
-    locks = {str(each.get("index")): each for each in _objects(_object(report, "normalization"), "gpus")}
+    locks = {
+        str(each.get("index")): each for each in _objects(_object(report, "normalization"), "gpus")
+    }
     if len({str(gpu.get("index")) for gpu in gpus}) < len(gpus):
         raise RejectedError("gpus: the same index appears more than once")
 
@@ -42,7 +44,9 @@ def parse_burnin_report(report: Row) -> Parsed:
         )
         phases += _phases(gpu)
         mixed += [each | {"uuid": gpu.get("uuid")} for each in _objects(gpu, "precision_results")]
-    parsed = Parsed("burn-in report", {Report: [run], Device: devices, Phase: phases, MixedResult: mixed})
+    parsed = Parsed(
+        "burn-in report", {Report: [run], Device: devices, Phase: phases, MixedResult: mixed}
+    )
     if not run["is_known_version"]:
         parsed.warning = (
             f"unknown benchmark_version {run['benchmark_version']!s:.40}: it was read as version"

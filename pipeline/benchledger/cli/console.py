@@ -23,7 +23,9 @@ class Format(StrEnum):
     MARKDOWN = "markdown"
 
 
-FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print.")]
+FormatOption = Annotated[
+    Format, typer.Option("--format", case_sensitive=False, help="How to print.")
+]
 VerboseOption = Annotated[bool, typer.Option("--verbose", help="Show Dagster's and dbt's logs.")]
 
 
@@ -65,7 +67,11 @@ def _terminal(block: Block, cell: output.CellText) -> str:
         return output.terminal_table(block, width, cell)
     if isinstance(block, Heading):
         return _paragraphs(f"== {block}", width)
-    return _paragraphs(block, width) if isinstance(block, str) else output.terminal_fields(block, width)
+    return (
+        _paragraphs(block, width)
+        if isinstance(block, str)
+        else output.terminal_fields(block, width)
+    )
 
 
 def _markdown(block: Block, cell: output.CellText) -> str:

@@ -38,7 +38,9 @@ def add(
             say(f"Refused {receipt.name}:")
         else:
             verb = "Stored" if receipt.status == "stored" else "Already stored"
-            say(f"{verb} {receipt.name}: {receipt.kind}, {receipt.contents} (id {receipt.upload_id})")
+            say(
+                f"{verb} {receipt.name}: {receipt.kind}, {receipt.contents} (id {receipt.upload_id})"
+            )
         for line in (*receipt.problems[:PROBLEMS_SHOWN], *receipt.notes):
             say(f"  {line}")
         if len(receipt.problems) > PROBLEMS_SHOWN:
@@ -52,7 +54,9 @@ def add(
 def serve(
     context: typer.Context,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8321,
-    bind: Annotated[str, typer.Option("--bind", "--host", help="The address to listen on.")] = "127.0.0.1",
+    bind: Annotated[
+        str, typer.Option("--bind", "--host", help="The address to listen on.")
+    ] = "127.0.0.1",
 ) -> None:
     """Receive uploads over HTTP, from curl or from the SAIB client."""
     token = os.environ.get(TOKEN_VARIABLE, "").strip()
@@ -65,7 +69,9 @@ def serve(
 
     server = uvicorn.Server(uvicorn.Config(create_app(context.obj, token), log_level="warning"))
     with listen(bind, port) as listener, progress(as_lines=True):
-        say(f"Receiving uploads at http://{bind}:{listener.getsockname()[1]} into {context.obj.root}")
+        say(
+            f"Receiving uploads at http://{bind}:{listener.getsockname()[1]} into {context.obj.root}"
+        )
         server.run([listener])
 
 
@@ -109,7 +115,9 @@ def explain(
 
 
 @commands.command(epilog="Example: benchledger template prices > prices.csv")
-def template(name: Annotated[str | None, typer.Argument(help="Without one, lists them.")] = None) -> None:
+def template(
+    name: Annotated[str | None, typer.Argument(help="Without one, lists them.")] = None,
+) -> None:
     """Print the header of a price or reference table, to fill in and add."""
     from benchledger.queries.names import resolve
     from benchledger.reference.parse import templates

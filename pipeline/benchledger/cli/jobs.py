@@ -114,7 +114,9 @@ def _forget_derived_data(home: Home) -> None:
 def _summarise(
     home: Home, settings: Settings, build: Build, is_new: bool, rejected: list[str], seconds: float
 ) -> None:
-    held = "; ".join(f"{label}: {count:,}" for label, count in build.contents.counts.items() if count)
+    held = "; ".join(
+        f"{label}: {count:,}" for label, count in build.contents.counts.items() if count
+    )
     lines = [
         f"Published {home.warehouse} in {seconds:.0f} s."
         if is_new

@@ -42,7 +42,12 @@ def pairs(
     """Show how much Offline throughput each system keeps in the Server scenario."""
     from benchledger.queries.pairs import pairs
 
-    filters = {"organization": organization, "platform": platform, "model": model, "accelerator": chip}
+    filters = {
+        "organization": organization,
+        "platform": platform,
+        "model": model,
+        "accelerator": chip,
+    }
     with open_warehouse(context.obj) as warehouse:
         show(pairs(warehouse, release, {name: each or [] for name, each in filters.items()}), form)
 
@@ -58,21 +63,33 @@ def rank(
     group: Annotated[str | None, _option("A group's id, from the list.")] = None,
     release: Annotated[str | None, _option("Default: all that are comparable.")] = None,
     division: Annotated[str | None, _option("closed (default), open or all.")] = None,
-    availability: Annotated[str | None, _option("available (default), preview, rdi or all.")] = None,
+    availability: Annotated[
+        str | None, _option("available (default), preview, rdi or all.")
+    ] = None,
     system_type: Annotated[str | None, _option("datacenter or edge.")] = None,
-    unofficial: Annotated[bool, typer.Option("--unofficial", help="Rank unofficial trees instead.")] = False,
-    superseded: Annotated[bool, typer.Option("--superseded", help="Show superseded results too.")] = False,
+    unofficial: Annotated[
+        bool, typer.Option("--unofficial", help="Rank unofficial trees instead.")
+    ] = False,
+    superseded: Annotated[
+        bool, typer.Option("--superseded", help="Show superseded results too.")
+    ] = False,
     chip: Annotated[str | None, _option("Only this accelerator, such as B300.")] = None,
     accelerators: Annotated[int | None, _option("Only this many, over all nodes.", min=0)] = None,
     nodes: Annotated[int | None, _option("Only this many nodes.", min=1)] = None,
     max_ttft_ms: Annotated[float | None, _limit("Only a measured p99 TTFT up to this.")] = None,
-    per_accelerator: Annotated[bool, typer.Option("--per-accelerator", help="Rank by this.")] = False,
+    per_accelerator: Annotated[
+        bool, typer.Option("--per-accelerator", help="Rank by this.")
+    ] = False,
     per_dollar: Annotated[bool, typer.Option("--per-dollar", help="Rank by this.")] = False,
-    per_watt: Annotated[bool, typer.Option("--per-watt", help="Rank by this; measured only.")] = False,
+    per_watt: Annotated[
+        bool, typer.Option("--per-watt", help="Rank by this; measured only.")
+    ] = False,
     min_perf: Annotated[float | None, _limit("Limit: least throughput, or most latency.")] = None,
     max_power: Annotated[float | None, _limit("Limit: watts of the system.")] = None,
     max_price: Annotated[float | None, _limit("Limit: US dollars for the system.")] = None,
-    as_of: Annotated[datetime | None, _option("Judge age on this day.", formats=["%Y-%m-%d"])] = None,
+    as_of: Annotated[
+        datetime | None, _option("Judge age on this day.", formats=["%Y-%m-%d"])
+    ] = None,
     limit: Annotated[int | None, _option("Show only the first results.", min=1)] = None,
     form: FormatOption = Format.TABLE,
 ) -> None:
@@ -80,7 +97,11 @@ def rank(
     from benchledger.queries.ranking import Question
     from benchledger.queries.ranking_view import rank
 
-    measures = {"perf_per_accelerator": per_accelerator, "perf_per_usd": per_dollar, "perf_per_w": per_watt}
+    measures = {
+        "perf_per_accelerator": per_accelerator,
+        "perf_per_usd": per_dollar,
+        "perf_per_w": per_watt,
+    }
     by, *others = [name for name, wanted in measures.items() if wanted] or ["merit"]
     if others:
         raise UsageError("Choose one of --per-accelerator, --per-dollar and --per-watt.")

@@ -43,7 +43,13 @@ class GitRemote:
             return ref
         listing = self._git("ls-remote", self._url, ref, f"{ref}^{{}}", quick=True)
         commits = {name: commit for commit, name in map(str.split, listing.decode().splitlines())}
-        for name in (f"{ref}^{{}}", ref, f"refs/heads/{ref}", f"refs/tags/{ref}^{{}}", f"refs/tags/{ref}"):
+        for name in (
+            f"{ref}^{{}}",
+            ref,
+            f"refs/heads/{ref}",
+            f"refs/tags/{ref}^{{}}",
+            f"refs/tags/{ref}",
+        ):
             if name in commits:
                 return commits[name]
         if re.fullmatch(r"[0-9a-f]{7,}", ref):  # only the history can complete a short id

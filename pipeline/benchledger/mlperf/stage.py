@@ -15,7 +15,6 @@ from benchledger.settings import Settings
 from benchledger.staging import MLPERF_STORE, StagedState, Store
 
 
-
 def stage_mlperf(home: Home, settings: Settings) -> StagedState:
     evidence = evidence_for(home)
     files: dict[str, Parser] = {}

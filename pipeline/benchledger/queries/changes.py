@@ -15,12 +15,21 @@ def changes(warehouse: Warehouse, release: str | None) -> View:
         " order by release, revision_number, change, result_path, field",
         {"release": release and resolve(release, releases, "release")},
     )
-    columns = {"change": "what", "result": "result_path", "before": "old_value", "after": "new_value"}
+    columns = {
+        "change": "what",
+        "result": "result_path",
+        "before": "old_value",
+        "after": "new_value",
+    }
     blocks: list[Block] = []
-    for _, step in itertools.groupby(rows.records(), lambda row: (row["release"], row["revision_number"])):
+    for _, step in itertools.groupby(
+        rows.records(), lambda row: (row["release"], row["revision_number"])
+    ):
         lines = [row | {"what": row["field"] or row["change"]} for row in step]
         first = lines[0]
-        counts = Counter(change for change, _ in {(row["change"], row["result_id"]) for row in lines})
+        counts = Counter(
+            change for change, _ in {(row["change"], row["result_id"]) for row in lines}
+        )
         blocks += [
             f"MLPerf {first['release']}, {first['from_revision'][:8]} to {first['to_revision'][:8]}:"
             f" {counts['added']} results added, {counts['removed']} removed, {counts['changed']} changed.",

@@ -33,7 +33,11 @@ class Gate:
                 f" {server['gpus_in_latest_report'] or 0} are in its latest report"
             )
         oldest = server["oldest_gpu_test_at"]
-        if self.max_age is not None and oldest and datetime.now(UTC).replace(tzinfo=None) - oldest > self.max_age:
+        if (
+            self.max_age is not None
+            and oldest
+            and datetime.now(UTC).replace(tzinfo=None) - oldest > self.max_age
+        ):
             reasons.append(f"a GPU was last tested on {oldest:%Y-%m-%d %H:%M} UTC, past --max-age")
         return [f"{server['hostname'] or server['server_name']}: {reason}." for reason in reasons]
 
@@ -81,7 +85,8 @@ def describe(subject: Record) -> Record:
     return subject | {
         "name": subject["hostname"] or subject["server_name"],
         "rules": f"{judged}/{judged + missing}",
-        "standing": subject["verdict"] + " (partial)" * (subject["verdict"] == "pass" and missing > 0),
+        "standing": subject["verdict"]
+        + " (partial)" * (subject["verdict"] == "pass" and missing > 0),
         "tested": subject["tested_at"].date(),
     }
 
@@ -91,11 +96,17 @@ def _fleet_blocks(servers: list[Record], gpus: list[Record]) -> list[Block]:
         return ["There is no GPU report yet. Add one with `benchledger add`, then run."]
     common = {"verdict": "standing", "rules": "rules", "reasons": "rules_tripped"}
     blocks: list[Block] = [
-        table(list(map(describe, servers)), {"host": "name", "GPUs": "gpus", "tested": "tested"} | common)
+        table(
+            list(map(describe, servers)),
+            {"host": "name", "GPUs": "gpus", "tested": "tested"} | common,
+        )
     ]
     if gpus:
         columns = {"host": "name", "GPU": "gpu_index", "score": "composite_score"} | common
-        blocks += ["GPUs that do not pass; `--host` gives the details:", table(list(map(describe, gpus)), columns)]
+        blocks += [
+            "GPUs that do not pass; `--host` gives the details:",
+            table(list(map(describe, gpus)), columns),
+        ]
     return blocks
 
 
@@ -134,7 +145,9 @@ def _server_blocks(
         subject = f"GPU {finding['gpu_index']} ({finding['gpu_uuid']})"
         blocks.append(
             {
-                finding["severity"].upper(): f"{finding['rule']} on {subject if finding['gpu_uuid'] else 'the server'}",
+                finding[
+                    "severity"
+                ].upper(): f"{finding['rule']} on {subject if finding['gpu_uuid'] else 'the server'}",
                 "Observed": finding["observed"],
                 "Expected": finding["expected"],
                 "Cause": finding["message"],

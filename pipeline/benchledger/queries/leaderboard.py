@@ -35,7 +35,9 @@ _PUBLIC_TABLE = {
     "Benchmark Date": "strftime(benchmark_date, '%B %-d, %Y')",
 }
 _UNROUNDED = {"Generated tok/s": "generated_tokens_per_second", "TTFT (s)": "ttft_s"}
-_CHOSEN = "coalesce(lower(model) = lower($model), true) and coalesce(starts_with(group_id, $group), true)"
+_CHOSEN = (
+    "coalesce(lower(model) = lower($model), true) and coalesce(starts_with(group_id, $group), true)"
+)
 
 
 def _choice(warehouse: Warehouse, mart: str, model: str | None, group: str | None) -> Record:
@@ -58,7 +60,9 @@ def runs(warehouse: Warehouse, vision: bool, model: str | None, group: str | Non
     if vision:
         brief = "accelerator, model, workload, batch_size as batch, iterations_per_second as 'it/s'"
         return View(select("runs.*"), [select(f"{brief}, left(run_id, 8) as id")])
-    shown = ", ".join(f"coalesce(({sql})::varchar, '-') as \"{name}\"" for name, sql in _PUBLIC_TABLE.items())
+    shown = ", ".join(
+        f"coalesce(({sql})::varchar, '-') as \"{name}\"" for name, sql in _PUBLIC_TABLE.items()
+    )
     exact = ", ".join(f'{sql} as "{name}"' for name, sql in (_PUBLIC_TABLE | _UNROUNDED).items())
     return View(select(f"{exact}, run_id, group_id"), [select(shown)])
 
@@ -76,7 +80,10 @@ def leaderboard(warehouse: Warehouse, vision: bool, model: str | None, group: st
     blocks: list[Block] = []
     for _, members in itertools.groupby(rows.records(), lambda row: row["group_id"]):
         lines = [row | {"count": "(1)" if row["is_single_run"] else row["runs"]} for row in members]
-        blocks += [f"{group_title(lines[0])} (group {lines[0]['group_id'][:8]})", table(lines, columns)]
+        blocks += [
+            f"{group_title(lines[0])} (group {lines[0]['group_id'][:8]})",
+            table(lines, columns),
+        ]
     return View(rows, blocks, notes=[NOTE])
 
 

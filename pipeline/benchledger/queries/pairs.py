@@ -107,7 +107,9 @@ def _document(
         "select count(*) from mlperf_source_files where (release, revision) = ($release, $revision)",
         coverage,
     )
-    checked = [pair[f"{side}_result_id"] for pair in focus or every for side in ("offline", "server")]
+    checked = [
+        pair[f"{side}_result_id"] for pair in focus or every for side in ("offline", "server")
+    ]
     return {
         "release": f"MLPerf Inference {coverage['release']}",
         "results_revision": coverage["revision"],

@@ -32,7 +32,9 @@ def find(warehouse: Warehouse, typed: str) -> tuple[str, str]:
     """The mart and the id of what `typed` is an id of, or the start of one."""
     prefix = typed.strip().lower()[:16]
     if not re.fullmatch(rf"[0-9a-f]{{{SHORTEST_PREFIX},}}", prefix):
-        raise UsageError(f"'{typed}' is not an id: give {SHORTEST_PREFIX} or more hexadecimal digits.")
+        raise UsageError(
+            f"'{typed}' is not an id: give {SHORTEST_PREFIX} or more hexadecimal digits."
+        )
     found = warehouse.rows(
         """
         select 'mlperf_results', result_id from mlperf_result_history where result_id ^@ $prefix
@@ -42,7 +44,9 @@ def find(warehouse: Warehouse, typed: str) -> tuple[str, str]:
         {"prefix": prefix},
     ).values
     if len(found) > 1:
-        raise UsageError(f"Several ids start with {prefix}: {', '.join(row[1] for row in found[:5])}.")
+        raise UsageError(
+            f"Several ids start with {prefix}: {', '.join(row[1] for row in found[:5])}."
+        )
     if not found:
         raise BenchledgerError(
             f"No result, run, report or upload has the id {prefix}. A new upload is known after the"
@@ -112,8 +116,12 @@ def _result(warehouse: Warehouse, key: Record) -> Chain:
             " round(margin, 6) as margin, status",
         ),
         "latency": detail("mlperf_latency_checks", "* exclude (result_id)"),
-        "power": detail("mlperf_power_checks", "power_unit, summary_value, recomputed_value, status"),
-        "changes": detail("mlperf_changes", "left(to_revision, 8) as commit, change, field, old_value, new_value"),
+        "power": detail(
+            "mlperf_power_checks", "power_unit, summary_value, recomputed_value, status"
+        ),
+        "changes": detail(
+            "mlperf_changes", "left(to_revision, 8) as commit, change, field, old_value, new_value"
+        ),
         "citation": {"text": mlcommons.citation(result)},
     }
     return Chain(parts, {file["role"]: file["sha256"] for file in files})

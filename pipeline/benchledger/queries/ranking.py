@@ -58,7 +58,9 @@ def settle(warehouse: Warehouse, question: Question) -> Question:
     names = {}
     for column in ("model", "scenario", "size_class", "release", "division", "availability"):
         if (typed := getattr(question, column)) not in (None, "all"):
-            known = warehouse.column(f"select distinct coalesce({column}, 'unknown') from platform_rankings")
+            known = warehouse.column(
+                f"select distinct coalesce({column}, 'unknown') from platform_rankings"
+            )
             names[column] = resolve(typed.removeprefix("MLPerf "), known, column.replace("_", " "))
     if question.chip:
         spellings = dict(

@@ -98,7 +98,9 @@ def _group_list(groups: Rows) -> View:
 def _differences(row: Record, leader: Record) -> list[str]:
     if row["group_id"] == leader["group_id"]:
         return []
-    plain = [name for name in ("model", "scenario", "unit", "division") if row[name] != leader[name]]
+    plain = [
+        name for name in ("model", "scenario", "unit", "division") if row[name] != leader[name]
+    ]
     hidden = ("benchmark_version", "submitted_model", "is_official")
     return plain or [next(name for name in hidden if row[name] != leader[name]).replace("_", " ")]
 
@@ -165,14 +167,17 @@ def _result(row: Record) -> Record:
         "evidence_tier": list(CONFIDENCE).index(row["confidence"]) + 1,
         "power_w": row["stated_power_w"],
         "power_label": _power_label(row),
-        "power_kind": {"measured": "measured", "unknown": "unknown"}.get(row["power_basis"], "declared"),
+        "power_kind": {"measured": "measured", "unknown": "unknown"}.get(
+            row["power_basis"], "declared"
+        ),
         "date": f"{published} (published)" if published else None,
         "date_basis": "published" if published else "unknown",
         "superseded": row["is_superseded"],
         "price_label": _price_label(row),
         "price_launch_usd": row["launch_price_usd"],
         "edge": "edge" in system_types if row["system_type"] else None,
-        "form_factor": " or ".join(forms[each] for each in system_types if each in forms) or "unknown",
+        "form_factor": " or ".join(forms[each] for each in system_types if each in forms)
+        or "unknown",
         "vendor": row["organization"],
         "source": {"name": mlcommons.source_name(row), "url": row["source_url"], "date": published},
         "fit": {name: None if room is None else room >= 0 for name, room in fit.items()},
@@ -190,7 +195,9 @@ def _result(row: Record) -> Record:
     return result | {name: row[name] for name in as_they_are}
 
 
-def _blocks(question: Question, rows: list[Record], leader: Record, warning: str | None) -> list[Block]:
+def _blocks(
+    question: Question, rows: list[Record], leader: Record, warning: str | None
+) -> list[Block]:
     unit = _unit(leader)
     columns = {"#": "rank", "system": "system", "nodes": "nodes", unit: "perf"}
     if not leader["is_lower_better"]:
@@ -215,7 +222,13 @@ def _blocks(question: Question, rows: list[Record], leader: Record, warning: str
             "price": _price_label(row),
             "id": row["result_id"][:8],
         }
-        fit = "Meet every limit" if row["meets_all"] else "Unknown" if row["eligible"] else "Miss a limit"
+        fit = (
+            "Meet every limit"
+            if row["meets_all"]
+            else "Unknown"
+            if row["eligible"]
+            else "Miss a limit"
+        )
         sections.setdefault(fit, []).append(line)
 
     network = f" as {leader['submitted_model']}" * (leader["division"] == "open")

@@ -45,7 +45,9 @@ def status(home: Home, settings: Settings) -> View:
                 " order by received_at desc, file_name, source_row"
             )
             unmapped = warehouse.rows("from unmapped_names order by all")
-    is_scheduled = home.heartbeat.exists() and time.time() - home.heartbeat.stat().st_mtime < HEARTBEAT_S
+    is_scheduled = (
+        home.heartbeat.exists() and time.time() - home.heartbeat.stat().st_mtime < HEARTBEAT_S
+    )
     document: Record = {
         "home": str(home.root),
         "built_at": build and build.built_at,
@@ -71,16 +73,23 @@ def _blocks(state: Record, settings: Settings) -> list[Block]:
             "Warehouse": built + ", from the bundled sample" * state["is_sample"]
             if built
             else "none yet; `benchledger run` builds it",
-            "Scheduler": schedule if state["scheduler_running"] else "not running; `benchledger ui` starts it",
+            "Scheduler": schedule
+            if state["scheduler_running"]
+            else "not running; `benchledger ui` starts it",
             "Not yet published": f"{state['unpublished_uploads']} uploads or retractions, and"
             f" {state['waiting_in_inbox']} files in the inbox",
         }
         | {label: f"{count:,}" for label, count in state["counts"].items() if count}
     ]
     if state["sources"]:
-        lines = [each | {"revision": each["revision"] and each["revision"][:8]} for each in state["sources"]]
+        lines = [
+            each | {"revision": each["revision"] and each["revision"][:8]}
+            for each in state["sources"]
+        ]
         columns = {"MLPerf": "release", "revision": "revision", "state": "freshness"}
-        blocks.append(table(lines, columns | {"checked (UTC)": "checked_at", "last success": "succeeded_at"}))
+        blocks.append(
+            table(lines, columns | {"checked (UTC)": "checked_at", "last success": "succeeded_at"})
+        )
     blocks += state["attention"]
     for mart, remedy in (
         ("rejected_inputs", "`benchledger retract ID` clears an upload from this list"),
@@ -88,5 +97,8 @@ def _blocks(state: Record, settings: Settings) -> list[Block]:
     ):
         if rows := state[mart].values:
             count = f"{min(len(rows), ROWS_SHOWN)} of {len(rows):,}"
-            blocks += [f"From {mart} ({count}); {remedy}:", Rows(state[mart].columns, rows[:ROWS_SHOWN])]
+            blocks += [
+                f"From {mart} ({count}); {remedy}:",
+                Rows(state[mart].columns, rows[:ROWS_SHOWN]),
+            ]
     return blocks

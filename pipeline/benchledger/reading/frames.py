@@ -139,7 +139,9 @@ def read_batch(files: Iterable[tuple[str, bytes, Parser]]) -> Frames:
         results[digest], typed = _parse(digest, data, parse)
         for model, rows in typed.items():
             records.setdefault(model, []).extend(rows)
-    frames = {model: _validate(model, _frame(model, rows), results) for model, rows in records.items()}
+    frames = {
+        model: _validate(model, _frame(model, rows), results) for model, rows in records.items()
+    }
 
     valid_rows = dict.fromkeys(results, 0)
     refused = [digest for digest, parsed in results.items() if parsed.is_refused]
@@ -150,11 +152,18 @@ def read_batch(files: Iterable[tuple[str, bytes, Parser]]) -> Frames:
     frames[ParsedFile] = to_frame(
         ParsedFile,
         [
-            {"sha256": key, "kind": each.kind, "valid_rows": valid_rows[key], "warning": each.warning}
+            {
+                "sha256": key,
+                "kind": each.kind,
+                "valid_rows": valid_rows[key],
+                "warning": each.warning,
+            }
             for key, each in results.items()
         ],
     )
-    rejections = [{"sha256": key, **row} for key, each in results.items() for row in each.rejections]
+    rejections = [
+        {"sha256": key, **row} for key, each in results.items() for row in each.rejections
+    ]
     frames[Rejection] = to_frame(Rejection, rejections)
     return frames
 

@@ -11,7 +11,7 @@ from benchledger.reading.frames import LINEAGE_COLUMNS, Parsed, Row, columns_of
 from benchledger.reading.tables import Table, header_key
 
 _NO_TEXT = ("", "N/A", "None")
-_NO_VALUE = ("", "n/a", "na", "#n/a", "none", "null", "-", "–", "—", "unknown", "tbd")  # noqa: RUF001
+_NO_VALUE = ("", "n/a", "na", "#n/a", "none", "null", "-", "–", "—", "unknown", "tbd")
 
 
 def read_rows(table: Table) -> Parsed:

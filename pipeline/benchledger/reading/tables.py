@@ -76,14 +76,18 @@ def table_from_xlsx(data: bytes, layouts: Sequence[Layout]) -> Table | None:
             for name in workbook.sheet_names
         }
     except (zipfile.BadZipFile, zlib.error, RuntimeError, fastexcel.FastExcelError) as error:
-        raise RejectedError("the file is a zip archive, but not a readable xlsx workbook") from error
+        raise RejectedError(
+            "the file is a zip archive, but not a readable xlsx workbook"
+        ) from error
     tables = {
         name: table
         for name, sheet in sheets.items()
         if (table := _table(([cell or "" for cell in row] for row in sheet.iter_rows()), layouts))
     }
     if len(tables) > 1:
-        raise RejectedError(f"sheets {', '.join(tables)} all hold tables; save each as its own file")
+        raise RejectedError(
+            f"sheets {', '.join(tables)} all hold tables; save each as its own file"
+        )
     return next(iter(tables.values()), None)
 
 

@@ -45,7 +45,9 @@ def parse_reference(table: Table) -> Parsed:
             row["source_grade"] = row["source_grade"] and row["source_grade"].upper()
             if not (row.get("platform") or row.get("accelerator")):
                 problem = "the row names neither a platform nor an accelerator"
-            elif all(row.get(n) is None for n in ("price_usd", "launch_price_usd", "declared_power_w")):
+            elif all(
+                row.get(n) is None for n in ("price_usd", "launch_price_usd", "declared_power_w")
+            ):
                 problem = "the row gives neither a price nor watts"
         elif table.layout.model is schema.AccuracyTarget:
             if row["lower_bound"] is None and row.get("upper_bound") is None:

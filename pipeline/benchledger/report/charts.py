@@ -28,12 +28,22 @@ def spec(chart: Chart) -> dict[str, Any]:
     colour: Any = alt.value(INK)
     if chart.colour:
         colours = VERDICTS if chart.colour == "verdict" else alt.Undefined
-        colour = alt.Color(f"{chart.colour}:N", scale=colours, legend=alt.Legend(orient="top", title=None))
+        colour = alt.Color(
+            f"{chart.colour}:N", scale=colours, legend=alt.Legend(orient="top", title=None)
+        )
     layers: list[Any] = []
     if chart.reference is not None:
-        layers.append(alt.Chart().mark_rule(color="#718096", strokeDash=[4, 3]).encode(x=alt.datum(chart.reference)))
+        layers.append(
+            alt.Chart()
+            .mark_rule(color="#718096", strokeDash=[4, 3])
+            .encode(x=alt.datum(chart.reference))
+        )
     if chart.has_range:
-        layers.append(base.mark_rule(color=INK, opacity=0.4, strokeWidth=3).encode(x=alt.X("low:Q", title=None), x2="high:Q"))
+        layers.append(
+            base.mark_rule(color=INK, opacity=0.4, strokeWidth=3).encode(
+                x=alt.X("low:Q", title=None), x2="high:Q"
+            )
+        )
     mark = base.mark_bar() if chart.is_bar else base.mark_circle(size=70, opacity=0.9)
     figure = alt.layer(*layers, mark.encode(color=colour), data=alt.NamedData("points")).properties(
         title=alt.Title(chart.title, anchor="start", fontSize=13, frame="bounds"),

@@ -9,7 +9,7 @@ from benchledger.queries.leaderboard import group_title
 from benchledger.queries.ranking_view import hardware
 from benchledger.queries.view import table
 from benchledger.report.model import Chart, Choice, Link, Section
-from benchledger.warehouse.reader import Record, Rows, Warehouse
+from benchledger.warehouse.reader import Record, Warehouse
 
 POINTS = 20
 ROWS = 50
@@ -47,7 +47,9 @@ def figures(warehouse: Warehouse) -> list[Section]:
     return [each(warehouse) for each in (_retention, _rankings, _gains, _saib, _fleet, _flagged)]
 
 
-def _grouped(rows: list[Record], label: Callable[[Record], str]) -> Iterator[tuple[str, list[Record]]]:
+def _grouped(
+    rows: list[Record], label: Callable[[Record], str]
+) -> Iterator[tuple[str, list[Record]]]:
     return ((key, list(members)) for key, members in itertools.groupby(rows, label))
 
 
@@ -89,7 +91,9 @@ def _retention(warehouse: Warehouse) -> Section:
         [Chart("% of Offline throughput*", has_range=True, reference=100)],
         [
             Choice(label, _points(members, "value", "low", "high"), table(members, columns))
-            for label, members in _grouped(rows, lambda row: f"MLPerf {row['release']}, {row['scenario']}")
+            for label, members in _grouped(
+                rows, lambda row: f"MLPerf {row['release']}, {row['scenario']}"
+            )
         ],
         "Release and scenario",
     )
@@ -136,7 +140,10 @@ def _rankings(warehouse: Warehouse) -> Section:
         "rankings",
         "Like-for-like rankings",
         "Closed-division systems that were available, in one comparable group, best first.",
-        [Chart("Whole system", "perf", is_bar=True), Chart("Per accelerator*", "perf_per_accelerator", is_bar=True)],
+        [
+            Chart("Whole system", "perf", is_bar=True),
+            Chart("Per accelerator*", "perf_per_accelerator", is_bar=True),
+        ],
         choices,
         "Comparable group",
     )
@@ -162,10 +169,20 @@ def _gains(warehouse: Warehouse) -> Section:
         "Gains between releases",
         "The best closed result on the same chip and count, from any submitter, where the benchmark"
         " did not change.",
-        [Chart("Gain in %* (log scale)", "gain_pct", reference=0, colour="scenario", log_ticks=GAINS)],
+        [
+            Chart(
+                "Gain in %* (log scale)",
+                "gain_pct",
+                reference=0,
+                colour="scenario",
+                log_ticks=GAINS,
+            )
+        ],
         [
             Choice(label, _points(members, "gain_pct", "scenario"), table(members, columns))
-            for label, members in _grouped(rows, lambda row: f"MLPerf {row['from_release']} to {row['to_release']}")
+            for label, members in _grouped(
+                rows, lambda row: f"MLPerf {row['from_release']} to {row['to_release']}"
+            )
         ],
         "Releases",
     )
@@ -227,7 +244,9 @@ def _fleet(warehouse: Warehouse) -> Section:
         )
         columns = {"host": "name", "accelerator": "accelerator", "GPUs": "gpus", "tested": "tested"}
         columns |= {"verdict": "standing", "rules judged": "rules", "reasons": "rules_tripped"}
-        return replace(section, choices=[Choice("", counts, table(servers[:ROWS], columns), len(servers))])
+        return replace(
+            section, choices=[Choice("", counts, table(servers[:ROWS], columns), len(servers))]
+        )
     return section
 
 
@@ -257,13 +276,17 @@ def _flagged(warehouse: Warehouse) -> Section:
     def of(server: Record, rows: list[Record]) -> list[Record]:
         return [row for row in rows if row["server_name"] == server["server_name"]]
 
-    more = f" These are the worst {FLAGGED_SERVERS} of {len(flagged):,}." * (len(flagged) > FLAGGED_SERVERS)
+    more = f" These are the worst {FLAGGED_SERVERS} of {len(flagged):,}." * (
+        len(flagged) > FLAGGED_SERVERS
+    )
     return Section(
         "flagged",
         "Flagged servers",
         f"Each GPU's rate against the median of its peers.{more}",
         [
-            Chart("% of the other GPUs in the server", "siblings", reference=100, colour="precision"),
+            Chart(
+                "% of the other GPUs in the server", "siblings", reference=100, colour="precision"
+            ),
             Chart("% of other servers", "fleet", reference=100, colour="precision"),
         ],
         [

@@ -139,7 +139,9 @@ class Inbox:
 
     def _seen(self) -> dict[str, _Seen]:
         path = self.home.state / "inbox.json"
-        return msgspec.json.decode(path.read_bytes(), type=dict[str, _Seen]) if path.exists() else {}
+        return (
+            msgspec.json.decode(path.read_bytes(), type=dict[str, _Seen]) if path.exists() else {}
+        )
 
     def _save(self, seen: dict[str, _Seen]) -> None:
         write_atomically(self.home.state / "inbox.json", msgspec.json.encode(seen))

@@ -47,7 +47,9 @@ class _Receiver:
         self.payload_hashes: set[str] = set()
         self.indexed_files: set[str] = set()
 
-    def receive(self, name: str, body: bytes, host: str | None, model: type[Frame] | None) -> Receipt:
+    def receive(
+        self, name: str, body: bytes, host: str | None, model: type[Frame] | None
+    ) -> Receipt:
         def screen(frames: Frames, receipt: Receipt) -> None:
             if model is not None and model not in frames:
                 receipt.status = "refused"
@@ -77,7 +79,9 @@ class _Receiver:
     def _index(self, frames: Frames) -> None:
         self.indexed_files.update(frames[ParsedFile]["sha256"])
         for model in frames.keys() & RUN_MODELS:
-            self.payload_hashes.update(frames[model]["payload_hash"].drop_nulls().str.to_lowercase())
+            self.payload_hashes.update(
+                frames[model]["payload_hash"].drop_nulls().str.to_lowercase()
+            )
 
 
 def create_app(home: Home, token: str) -> Starlette:
@@ -88,7 +92,9 @@ def create_app(home: Home, token: str) -> Starlette:
         # The SAIB client doubles the slash after a URL that ends in one, and follows no redirect.
         route = re.sub("/+", "/", request.scope["path"]).strip("/")
         if not _is_authorised(request.headers.get("Authorization", ""), token):
-            raise HTTPException(401, "The token is missing or wrong.", {"WWW-Authenticate": "Token"})
+            raise HTTPException(
+                401, "The token is missing or wrong.", {"WWW-Authenticate": "Token"}
+            )
         if route not in ROUTES:
             raise HTTPException(404, f"No such route. There are: /{', /'.join(ROUTES)}.")
         if request.headers.get("Content-Type", "").startswith("multipart/"):
@@ -103,7 +109,9 @@ def create_app(home: Home, token: str) -> Starlette:
             raise HTTPException(400, str(error)) from error
         except (OSError, BenchledgerError) as error:
             log.warning("An upload could not be stored: %s", error)
-            raise HTTPException(503, "The ledger cannot be written; send the file again.") from error
+            raise HTTPException(
+                503, "The ledger cannot be written; send the file again."
+            ) from error
         # The client takes 409 for a failed registration.
         repeated = 200 if ROUTES[route] is ProfileRow else 409
         status = {"stored": 201, "duplicate": repeated, "refused": 422}[receipt.status]

@@ -5,7 +5,14 @@ from datetime import datetime
 from benchledger.burnin import schema as burnin
 from benchledger.home import Home
 from benchledger.ledger import ID_LENGTH, Refusal, Retraction, Upload, retracted
-from benchledger.reading.frames import Frame, ParsedFile, Rejection, Row, describe_rejection, optional
+from benchledger.reading.frames import (
+    Frame,
+    ParsedFile,
+    Rejection,
+    Row,
+    describe_rejection,
+    optional,
+)
 from benchledger.reference import parse as reference
 from benchledger.saib import schema as saib
 from benchledger.sample import evidence_for
@@ -82,7 +89,9 @@ def stage_uploads(home: Home, settings: Settings) -> StagedState:
     )
     problems = {row["upload_id"]: [row["refusal"]] if "refusal" in row else [] for row in arrivals}
     for rejection in store.read(Rejection).iter_rows(named=True):
-        problems.setdefault(rejection["sha256"][:ID_LENGTH], []).append(describe_rejection(rejection))
+        problems.setdefault(rejection["sha256"][:ID_LENGTH], []).append(
+            describe_rejection(rejection)
+        )
     Inbox(home).sweep(problems)
     return state
 
@@ -93,7 +102,9 @@ def rejections_by_source(home: Home) -> dict[str, list[str]]:
     withdrawn = retracted(evidence_for(home).entries())
     rejected = store.read(Rejection).join(store.read(ParsedFile), on="sha256")
     found: dict[str, list[str]] = {source: [] for source in MODELS_BY_SOURCE}
-    for row in rejected.join(store.read(Arrival).unique("sha256"), on="sha256").iter_rows(named=True):
+    for row in rejected.join(store.read(Arrival).unique("sha256"), on="sha256").iter_rows(
+        named=True
+    ):
         if row["upload_id"] not in withdrawn:
             found[source_of(row["kind"])].append(f"{row['file_name']}: {describe_rejection(row)}")
     return found

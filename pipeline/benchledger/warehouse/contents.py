@@ -22,7 +22,9 @@ def write_comments(connection: duckdb.DuckDBPyConnection, manifest: Mapping[str,
     """A column takes its description in the model's YAML, else the docs block of its name."""
     glossary = {block["name"]: block["block_contents"] for block in manifest["docs"].values()}
     models = {
-        node.get("alias"): node for node in manifest["nodes"].values() if node["resource_type"] == "model"
+        node.get("alias"): node
+        for node in manifest["nodes"].values()
+        if node["resource_type"] == "model"
     }
     tables = connection.execute(
         "select table_name, list(column_name) from duckdb_columns()"
@@ -34,7 +36,9 @@ def write_comments(connection: duckdb.DuckDBPyConnection, manifest: Mapping[str,
         model = models.get(table)
         if model is None or model["config"]["materialized"] == "view":
             continue
-        statements.append(f"comment on table {identifier(table)} is {literal(model['description'])}")
+        statements.append(
+            f"comment on table {identifier(table)} is {literal(model['description'])}"
+        )
         for column in columns:
             text = model["columns"].get(column, {}).get("description") or glossary.get(column)
             if text:
