@@ -73,7 +73,7 @@ def nightly_schedule(settings: Settings) -> dg.ScheduleDefinition:
 def inbox_sensor(
     context: dg.SensorEvaluationContext, folder: HomeResource
 ) -> dg.RunRequest | dg.SkipReason:
-    """Starts one run for each batch of new evidence, from any route, once it has stopped growing."""
+    """Starts one run for each batch of new evidence, from any route, once it stops growing."""
     home = folder.home
     home.heartbeat.touch()
     waiting, unpublished = Inbox(home).waiting(), unpublished_entries(home)

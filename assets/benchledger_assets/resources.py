@@ -47,7 +47,7 @@ def resources_for(home: Home) -> dict[str, Any]:
     return {
         "folder": HomeResource(root=str(home.root)),
         "dbt": OfflineDbt(
-            project_dir=PROJECT_DIR,
+            project_dir=str(PROJECT_DIR),
             profiles_dir=str(PROJECT_DIR),
             dbt_executable=sys.executable,
             global_config_flags=launcher_arguments(home),

@@ -15,7 +15,7 @@ from benchledger_assets.staged import staged_check, staged_results, staged_spec
 INBOX = dg.AssetKey("inbox")
 LEDGER = dg.AssetKey(["ledger", "uploads"])
 DESCRIPTIONS = {
-    "uploads": "How each upload arrived and whether it was withdrawn. Unrecognised files fail here.",
+    "uploads": "How each upload arrived and whether it was withdrawn. Unknown files fail here.",
     "saib": "SAIB's LLM and vision results as validated Parquet.",
     "burnin": "Burn-in reports, gpu-burn logs and nccl-tests logs as validated Parquet.",
     "reference": "Uploaded prices and reference rows as validated Parquet.",

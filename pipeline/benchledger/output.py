@@ -75,7 +75,8 @@ def csv_table(rows: Rows) -> str:
         text = plain(value)
         is_formula = not isinstance(value, _NUMBERS) and re.match(r"[\t\r]|\s*[=+@-]", text)
         # Line breaks and tabs are data here; other control characters would reach the terminal.
-        return "'" * bool(is_formula) + re.sub(r"[^\t\r\n]+", lambda m: terminal_text(m[0]), text)
+        text = re.sub(r"[^\t\r\n]+", lambda match: terminal_text(match[0]), text)
+        return f"'{text}" if is_formula else text
 
     buffer = io.StringIO()
     csv.writer(buffer, lineterminator="\n").writerows(

@@ -45,7 +45,7 @@ class StagedState(msgspec.Struct):
 
 @functools.cache
 def code_version() -> str:
-    """Any change to the library counts as a new parser version: nobody has to remember to bump it."""
+    """Any change to the library counts as a new parser version, so nobody has to bump one."""
     return digest_files(Path(__file__).parent.rglob("*.py"))
 
 
@@ -106,7 +106,8 @@ class Store:
             new = sorted(files.keys() - set(self.read(ParsedFile)["sha256"]))
             parts = self._parse(evidence, {digest: files[digest] for digest in new}, draft)
             tables = {model: to_frame(model, rows).lazy() for model, rows in facts.items()}
-            for model in (*models, ParsedFile, Rejection):
+            from_files: list[type[Frame]] = [*models, ParsedFile, Rejection]
+            for model in from_files:
                 paths = ([self.path(model)] if previous else []) + parts.get(model, [])
                 scans = [pl.scan_parquet(path, glob=False) for path in paths]
                 rows = pl.concat(scans) if scans else to_frame(model, []).lazy()

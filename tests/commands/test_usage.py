@@ -77,7 +77,10 @@ def test_an_uploaded_name_stays_text(fleet, form):
 
 
 def test_queries_import_no_pipeline_library(sample):
-    program = "import sys, benchledger.cli as c; c.app(sys.argv[1:], standalone_mode=False); print(*sys.modules)"
+    program = (
+        "import sys; from benchledger.cli import app;"
+        " app(sys.argv[1:], standalone_mode=False); print(*sys.modules)"
+    )
     for command in (["sql", "select 1"], ["rank"], ["gpus"]):
         arguments = [sys.executable, "-c", program, "--home", sample.root, *command]
         loaded = subprocess.run(

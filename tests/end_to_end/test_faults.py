@@ -27,7 +27,8 @@ def die():
     os.kill(os.getpid(), signal.SIGKILL)
 def watch(event, arguments):
     global left
-    if event.startswith(("os.", "open", "subprocess.", "shutil.")) and pattern.search(f"{event} {arguments[:2]}"):
+    is_watched = event.startswith(("os.", "open", "subprocess.", "shutil."))
+    if is_watched and pattern.search(f"{event} {arguments[:2]}"):
         left -= 1
         if left == 0:
             threading.Timer(delay_s, die).start() if delay_s else die()
@@ -57,7 +58,7 @@ KILLS = [
         _chance.sample(range(1, events + 1), kills) if events > 1 else [1] * kills
     )
 ]
-COUNTS = "select (select count(*) from mlperf_results), (select count(distinct report_id) from gpu_scores)"
+COUNTS = "select (select count(*) from mlperf_results), count(distinct report_id) from gpu_scores"
 BEFORE, AFTER = (2, 0), (4, 4)
 
 

@@ -9,7 +9,8 @@ MARKS = ".chart:not([hidden]) svg .role-mark path"
 def _open(page, site):
     page.goto(site.report.as_uri())
     page.wait_for_function(
-        "() => [...document.querySelectorAll('.chart:not([hidden])')].every((c) => c.querySelector('svg'))"
+        "() => [...document.querySelectorAll('.chart:not([hidden])')]"
+        ".every((chart) => chart.querySelector('svg'))"
     )
 
 

@@ -45,7 +45,8 @@ def test_rows_derived_from_the_tree_equal_the_published_ones(public):
 def test_each_edit_flags_its_own_result_alone(public):
     flagged = public.rows(
         "select result_path, failed_checks from platform_rankings join mlperf_checks"
-        " using (result_id, release, failed_checks) where release = 'v5.1-edited' and failed_checks <> []"
+        " using (result_id, release, failed_checks)"
+        " where release = 'v5.1-edited' and failed_checks <> []"
     )
     assert dict(flagged) == {
         EDITED["value"]: ["log differs"],
@@ -69,7 +70,8 @@ def test_endpoints_runs_are_judged_on_their_summary_s_accuracy(public):
     endpoints = "from mlperf_checks where log_reason like '%endpoints%' and log_status = 'missing'"
     assert public.one(f"select count(*) {endpoints}") == 78
     assert public.rows(
-        f"select split_part(result_path, '/', 2) {endpoints} and accuracy_status = 'misses' order by 1"
+        f"select split_part(result_path, '/', 2) {endpoints}"
+        " and accuracy_status = 'misses' order by 1"
     ) == [("Dell",), ("Oracle",)]
 
 
@@ -80,7 +82,8 @@ def test_known_errors_are_corrected_beside_the_published_value(public):
     ) == [("llama3.1-8b", "Queries/s", "Tokens/s", 8), ("whisper", "Samples/s", "Tokens/s", 37)]
     assert (
         public.one(
-            "select count(*) - count(distinct run_result_id) from mlperf_results where release = 'v5.1'"
+            "select count(*) - count(distinct run_result_id) from mlperf_results"
+            " where release = 'v5.1'"
         )
         == 95
     )

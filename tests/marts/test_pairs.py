@@ -51,8 +51,8 @@ def test_json_equals_the_example(public, example):
     ):
         assert ours[key] == example[key]
     for pair, expected in zip(ours["all_pairs"], example["all_pairs"], strict=True):
-        assert pair["metadata"] == expected.pop("metadata")
-        assert {key: pair[key] for key in expected} == pytest.approx(expected, rel=1e-12)
+        for key, value in expected.items():
+            assert pair[key] == (pytest.approx(value, rel=1e-12) if type(value) is float else value)
 
 
 def test_focus_gives_the_example_s_span_thresholds_and_limits(public, example):

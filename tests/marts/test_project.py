@@ -16,8 +16,8 @@ def test_dbt_unit_tests_pass(site):
 def test_every_mart_and_column_has_a_comment(sample):
     assert (
         sample.rows(
-            "select table_name, null from duckdb_tables() where coalesce(comment, '') = '' union all"
-            " select table_name, column_name from duckdb_columns()"
+            "select table_name, null from duckdb_tables() where coalesce(comment, '') = ''"
+            " union all select table_name, column_name from duckdb_columns()"
             " where not internal and coalesce(comment, '') = ''"
         )
         == []

@@ -72,7 +72,8 @@ def test_only_measured_power_gives_performance_per_watt(public):
         " and platform = 'SR680a_V3_B200SXMx8_TRT' and model = 'llama2-70b-99'"
     ) == pytest.approx(9.894, abs=5e-4)
     assert public.one(
-        "select count(perf_per_w), count(stated_power_w) > 0 from platform_rankings where release like 'v6%'"
+        "select count(perf_per_w), count(stated_power_w) > 0 from platform_rankings"
+        " where release like 'v6%'"
     ) == (0, True)
 
 
@@ -158,13 +159,15 @@ def test_open_networks_and_unofficial_trees_are_ranked_apart(public):
     assert (
         public.one(
             "select count(distinct group_id) from platform_rankings"
-            " where release = 'v5.1' and division = 'open' and model = 'resnet' and scenario = 'Offline'"
+            " where release = 'v5.1' and division = 'open'"
+            " and model = 'resnet' and scenario = 'Offline'"
         )
         == 82
     )
     assert (
         public.rows(
-            "select group_id from platform_rankings group by all having count(distinct confidence) > 1"
+            "select group_id from platform_rankings group by all"
+            " having count(distinct confidence) > 1"
         )
         == []
     )
@@ -178,7 +181,8 @@ def test_without_a_model_it_lists_groups_and_a_misspelling_gets_suggestions(publ
 
 def test_analyst_marts_follow_from_the_results(public):
     assert public.one(
-        "select share_of_offline from mlperf_scenario_ratios where release = 'v5.1' and scenario = 'Server'"
+        "select share_of_offline from mlperf_scenario_ratios"
+        " where release = 'v5.1' and scenario = 'Server'"
         " and organization = 'Google' and accelerator = 'NVIDIA B200' and model = 'llama2-70b-99'"
     ) == pytest.approx(99169.8 / 78463.5)
     assert public.one(
@@ -187,7 +191,8 @@ def test_analyst_marts_follow_from_the_results(public):
         " where mlperf_scaling.perf = 5749440"
     ) == pytest.approx(100 * 5_749_440 / 512)
     assert public.one(
-        "select mlperf_results > 0, saib_runs, tested_gpus from accelerator_evidence where accelerator = 'NVIDIA H100 SXM'"
+        "select mlperf_results > 0, saib_runs, tested_gpus from accelerator_evidence"
+        " where accelerator = 'NVIDIA H100 SXM'"
     ) == (True, 9, 2)
 
 

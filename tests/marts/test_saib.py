@@ -38,7 +38,8 @@ def test_runs_as_markdown_give_back_the_table(sample):
 
 def test_an_engine_is_recovered_from_the_profile(sample):
     assert sample.one(
-        "select count(distinct group_id), list(distinct engine) from saib_runs where source_row in (61, 63, 72)"
+        "select count(distinct group_id), list(distinct engine) from saib_runs"
+        " where source_row in (61, 63, 72)"
     ) == (1, ["vllm"])
 
 
@@ -61,7 +62,8 @@ def test_unrounded_result_files_and_then_the_table_give_75_runs(site, sample):
     site.build("saib_runs")
     assert site.one("select count(*), count(payload_hash) from saib_runs") == (75, 8)
     assert site.one(
-        "select generated_tokens_per_second from saib_runs where payload_hash is not null and precision = 'fp8'"
+        "select generated_tokens_per_second from saib_runs"
+        " where payload_hash is not null and precision = 'fp8'"
     ) == pytest.approx(5406.3149)
 
 

@@ -1,4 +1,4 @@
-"""A seeded fleet of 200 eight-GPU servers with planted faults, and some servers with odd histories."""
+"""A seeded fleet of 200 eight-GPU servers with planted faults, and some with odd histories."""
 
 import copy
 
@@ -74,7 +74,8 @@ def odd_servers():
 
 def nccl_log(host, busbw_gb_per_s, gpus=2):
     ranks = "".join(
-        f"#  Rank  {rank} Group  0 Pid 1 on {host} device  {rank} [0x0{rank}] NVIDIA H100 80GB HBM3\n"
+        f"#  Rank  {rank} Group  0 Pid 1 on {host} device  {rank} [0x0{rank}]"
+        " NVIDIA H100 80GB HBM3\n"
         for rank in range(gpus)
     )
     algbw = busbw_gb_per_s * gpus / (2 * (gpus - 1))

@@ -1,4 +1,4 @@
-"""A stand-in for GitHub on loopback: its commits API, raw files and git, over local repositories."""
+"""A stand-in for GitHub on loopback: the commits API, raw files and git of local repositories."""
 
 import contextlib
 import json

@@ -15,7 +15,9 @@ select
     devices.power_limit_w,
     -- Runs compare across reports only if all of these agree, and model and profile are known.
     case
-        when devices.accelerator is not null and reports.benchmark_profile is distinct from 'unknown'
+        when
+            devices.accelerator is not null
+            and coalesce(reports.benchmark_profile, '') <> 'unknown'
             then {{ stable_id(
                 'devices.accelerator, reports.tool, reports.benchmark_profile,
                 reports.gpus_under_load, devices.power_limit_w'

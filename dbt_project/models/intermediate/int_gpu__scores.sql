@@ -4,7 +4,8 @@ with phases as (
     select
         report_id,
         gpu_uuid,
-        sum(tops * {{ precision_weight('phase') }} order by phase) filter (is_precision) as synthetic_score,
+        sum(tops * {{ precision_weight('phase') }} order by phase) filter (is_precision)
+            as synthetic_score,
         avg(100 - 4 * clock_cv_pct - 2 * power_cv_pct order by phase) filter (is_precision)
             as stability_score,
         bool_or(is_precision and (clock_cv_pct + power_cv_pct) is null) as has_unsampled_phase,

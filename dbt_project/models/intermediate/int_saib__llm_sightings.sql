@@ -13,7 +13,8 @@ matches as (
     where
         rounded.payload_hash is null
         and hashed.payload_hash is not null
-        and abs(rounded.generated_tokens_per_second - hashed.generated_tokens_per_second) <= 0.0050001
+        and abs(rounded.generated_tokens_per_second - hashed.generated_tokens_per_second)
+        <= 0.0050001
         and coalesce(abs(rounded.ttft_s - hashed.ttft_s) <= 0.0005001, true)
     group by rounded.sighting_id
 ),

@@ -11,7 +11,7 @@ folded as (
             when try_cast(string_split(spec_version, '.') as integer[]) >= [2, 3]
                 then nullif(nullif(lower(coalesce(nullif(engine, '-'), regexp_extract(
                     profile_id,
-                    '(?i)^llm_' || regexp_escape(backend) || '_(.+)_' || regexp_escape(model) || '_',
+                    format('(?i)^llm_{}_(.+)_{}_', regexp_escape(backend), regexp_escape(model)),
                     1
                 ))), ''), 'na')
         end as engine,

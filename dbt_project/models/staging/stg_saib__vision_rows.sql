@@ -8,7 +8,9 @@ folded as (
         lower(regexp_extract(workload, '(?i)training|inference')) as workload,
         -- A result file says PyTorchInference where its published body says torch and inference.
         coalesce(
-            nullif(regexp_extract(lower(concat(vision_rows.workload, framework)), 'torch|tensorflow'), ''),
+            regexp_extract_all(
+                lower(concat(vision_rows.workload, framework)), 'torch|tensorflow'
+            )[1],
             lower(framework)
         ) as framework_family,
         array_to_string(regexp_extract_all(input_shape, '\d+'), 'x') as input_shape

@@ -38,9 +38,8 @@ def add(
             say(f"Refused {receipt.name}:")
         else:
             verb = "Stored" if receipt.status == "stored" else "Already stored"
-            say(
-                f"{verb} {receipt.name}: {receipt.kind}, {receipt.contents} (id {receipt.upload_id})"
-            )
+            contents = f"{receipt.kind}, {receipt.contents}"
+            say(f"{verb} {receipt.name}: {contents} (id {receipt.upload_id})")
         for line in (*receipt.problems[:PROBLEMS_SHOWN], *receipt.notes):
             say(f"  {line}")
         if len(receipt.problems) > PROBLEMS_SHOWN:
@@ -69,9 +68,8 @@ def serve(
 
     server = uvicorn.Server(uvicorn.Config(create_app(context.obj, token), log_level="warning"))
     with listen(bind, port) as listener, progress(as_lines=True):
-        say(
-            f"Receiving uploads at http://{bind}:{listener.getsockname()[1]} into {context.obj.root}"
-        )
+        address = f"http://{bind}:{listener.getsockname()[1]}"
+        say(f"Receiving uploads at {address} into {context.obj.root}")
         server.run([listener])
 
 

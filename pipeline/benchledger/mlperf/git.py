@@ -21,7 +21,7 @@ BLOBS_PER_READ = 200
 
 
 class GitRemote:
-    """Works in a throwaway bare repository, so a killed fetch leaves no lock or half pack behind."""
+    """Works in a throwaway bare repository, so a killed fetch leaves no lock or half pack."""
 
     def __init__(self, url: str, scratch: Path, policy: Fetch) -> None:
         # A plain path would make git ignore filters and copy everything.

@@ -31,8 +31,9 @@ def changes(warehouse: Warehouse, release: str | None) -> View:
             change for change, _ in {(row["change"], row["result_id"]) for row in lines}
         )
         blocks += [
-            f"MLPerf {first['release']}, {first['from_revision'][:8]} to {first['to_revision'][:8]}:"
-            f" {counts['added']} results added, {counts['removed']} removed, {counts['changed']} changed.",
+            f"MLPerf {first['release']}, {first['from_revision'][:8]} to"
+            f" {first['to_revision'][:8]}: {counts['added']} results added,"
+            f" {counts['removed']} removed, {counts['changed']} changed.",
             table(lines, columns),
         ]
     return View(rows, blocks or ["No stored revision differs from the one before it."])

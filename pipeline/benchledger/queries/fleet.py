@@ -55,12 +55,14 @@ def fleet(warehouse: Warehouse, host: str | None) -> View:
     """Every server, worst first, with the GPUs that do not pass; or one server with all of them."""
     chosen = {"host": host}
     servers = warehouse.rows(
-        f"from gpu_servers where {_OF_HOST} order by {_WORST_FIRST}, failing_gpus desc, server_name",
+        f"from gpu_servers where {_OF_HOST}"
+        f" order by {_WORST_FIRST}, failing_gpus desc, server_name",
         chosen,
     )
     gpus = warehouse.records(
         f"""
-        from gpu_states where is_installed and coalesce(server_name = lower($host), verdict <> 'pass')
+        from gpu_states
+        where is_installed and coalesce(server_name = lower($host), verdict <> 'pass')
         order by if($host is null, {_WORST_FIRST}, 0), server_name, gpu_index
         """,
         chosen,
@@ -131,27 +133,28 @@ def _server_blocks(
         columns |= {"score": "composite_score", "°C": "steady_temp_c", "MHz": "steady_clock_mhz"}
         rates = warehouse.rows(
             """
-            select gpu_index as GPU, tool, precision, tops as TOPS, sibling_median_tops as siblings,
-                fleet_median_tops as fleet, first_tops as "first run", share_of_peak_pct as "% of peak"
+            select
+                gpu_index as GPU, tool, precision, tops as TOPS, sibling_median_tops as siblings,
+                fleet_median_tops as fleet, first_tops as "first run",
+                share_of_peak_pct as "% of peak"
             from gpu_states join gpu_rates using (gpu_uuid)
             join (select report_id, tool from gpu_reports) using (report_id)
-            where server_name = $server_name and is_installed and list_contains(report_ids, report_id)
+            where server_name = $server_name and is_installed and report_id in report_ids
             order by tool, precision, gpu_index
             """,
             server,
         )
         blocks += [table(list(map(describe, gpus)), columns), rates]
-    for finding in findings:
-        subject = f"GPU {finding['gpu_index']} ({finding['gpu_uuid']})"
-        blocks.append(
-            {
-                finding[
-                    "severity"
-                ].upper(): f"{finding['rule']} on {subject if finding['gpu_uuid'] else 'the server'}",
-                "Observed": finding["observed"],
-                "Expected": finding["expected"],
-                "Cause": finding["message"],
-                "Report": f"{finding['report_id']} ({finding['tool']}, {finding['tested_at']:%Y-%m-%d})",
-            }
-        )
-    return blocks
+    return blocks + list(map(_finding_block, findings))
+
+
+def _finding_block(finding: Record) -> Record:
+    uuid = finding["gpu_uuid"]
+    subject = f"GPU {finding['gpu_index']} ({uuid})" if uuid else "the server"
+    return {
+        finding["severity"].upper(): f"{finding['rule']} on {subject}",
+        "Observed": finding["observed"],
+        "Expected": finding["expected"],
+        "Cause": finding["message"],
+        "Report": f"{finding['report_id']} ({finding['tool']}, {finding['tested_at']:%Y-%m-%d})",
+    }

@@ -70,7 +70,8 @@ def runs(warehouse: Warehouse, vision: bool, model: str | None, group: str | Non
 def leaderboard(warehouse: Warehouse, vision: bool, model: str | None, group: str | None) -> View:
     mart = "saib_vision_leaderboard" if vision else "saib_leaderboard"
     rows = warehouse.rows(
-        f"from {mart} where {_CHOSEN} order by model, spec_version desc, group_id, rank, accelerator",
+        f"from {mart} where {_CHOSEN}"
+        " order by model, spec_version desc, group_id, rank, accelerator",
         _choice(warehouse, mart, model, group),
     )
     rate, unit = ("iterations_per_second", "it/s") if vision else ("tokens_per_second", "tok/s")

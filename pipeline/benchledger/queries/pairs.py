@@ -33,7 +33,8 @@ def pairs(warehouse: Warehouse, release: str | None, filters: Mapping[str, Seque
     [coverage] = warehouse.records("from mlperf_pair_coverage where release = $release", chosen)
     every = warehouse.records(
         """
-        select pairs.*, offline.published as offline, server.published as server, offline.is_official
+        select
+            pairs.*, offline.published as offline, server.published as server, offline.is_official
         from mlperf_pairs as pairs
         join mlperf_results as offline on offline.result_id = offline_result_id
         join mlperf_results as server on server.result_id = server_result_id
@@ -104,7 +105,8 @@ def _document(
     )
     [match_fields] = warehouse.column("select json_keys(metadata) from mlperf_pair_status limit 1")
     [files] = warehouse.column(
-        "select count(*) from mlperf_source_files where (release, revision) = ($release, $revision)",
+        "select count(*) from mlperf_source_files"
+        " where (release, revision) = ($release, $revision)",
         coverage,
     )
     checked = [
@@ -160,17 +162,18 @@ def _pair(pair: Record) -> Record:
 
 
 def _checks(warehouse: Warehouse, result_ids: list[str]) -> list[Record]:
+    def by_metric(column: str) -> str:
+        entries = f"list((metric, {column}) order by metric) filter ({column} is not null)"
+        return f"map_from_entries({entries})"
+
     checks = warehouse.records(
-        """
+        f"""
         with accuracy as (
             select
                 result_id,
-                map_from_entries(list((metric, lower_bound) order by metric) filter (lower_bound is not null))
-                    as thresholds,
-                map_from_entries(list((metric, upper_bound) order by metric) filter (upper_bound is not null))
-                    as upper_bounds,
-                map_from_entries(list((metric, summary_value) order by metric) filter (summary_value is not null))
-                    as reported_accuracy
+                {by_metric("lower_bound")} as thresholds,
+                {by_metric("upper_bound")} as upper_bounds,
+                {by_metric("summary_value")} as reported_accuracy
             from mlperf_accuracy_checks group by result_id
         ),
         logs as (  -- the text log has more digits than the detail log
@@ -179,7 +182,7 @@ def _checks(warehouse: Warehouse, result_ids: list[str]) -> list[Record]:
             from mlperf_log_checks group by result_id
         ),
         limits as (
-            select result_id, map_from_entries(list((metric, limit_ns) order by metric desc)) as limits_ns
+            select result_id, {by_metric("limit_ns")} as limits_ns
             from mlperf_latency_checks group by result_id
         )
         select

@@ -1,7 +1,8 @@
-"""Ranks MLPerf results anew after filtering: one comparable group, or an overview of a size class."""
+"""Ranks MLPerf results anew after filtering: one comparable group, or a size class's overview."""
 
 from dataclasses import asdict, dataclass, replace
 from datetime import date
+from typing import Any
 
 from benchledger.queries.names import resolve
 from benchledger.warehouse.reader import Record, Rows, Warehouse
@@ -38,7 +39,9 @@ class Question:
 _POOL = """
     select * from platform_rankings
     where
-        coalesce(release = $release, is_official <> $unofficial and ($superseded or not is_superseded))
+        coalesce(
+            release = $release, is_official <> $unofficial and ($superseded or not is_superseded)
+        )
         and coalesce(starts_with(group_id, $group), true)
         and ($model is null or model = $model)
         and ($scenario is null or scenario = $scenario)
@@ -55,7 +58,7 @@ _IN_SIZE_CLASS = "($size_class is null or coalesce(size_class, 'unknown') = $siz
 
 def settle(warehouse: Warehouse, question: Question) -> Question:
     """The question with the warehouse's spellings, and with its defaults."""
-    names = {}
+    names: dict[str, Any] = {}
     for column in ("model", "scenario", "size_class", "release", "division", "availability"):
         if (typed := getattr(question, column)) not in (None, "all"):
             known = warehouse.column(
@@ -63,23 +66,13 @@ def settle(warehouse: Warehouse, question: Question) -> Question:
             )
             names[column] = resolve(typed.removeprefix("MLPerf "), known, column.replace("_", " "))
     if question.chip:
-        spellings = dict(
-            warehouse.rows(
-                """
-                select unnest([
-                    name, accelerator, regexp_replace(accelerator, '^(NVIDIA|AMD( Instinct)?|Intel) ', '')
-                ]), accelerator
-                from accelerator_names where accelerator_kind = 'single'
-                """
-            ).values
-        )
-        names["chip"] = spellings[resolve(question.chip, spellings, "chip")]
+        names["chip"] = _chip(warehouse, question.chip)
     if question.system_type:
         names["system_type"] = resolve(question.system_type, ("datacenter", "edge"), "system type")
     settled = replace(question, **names)
     if question.group:  # the id says all that tells groups apart
         official = warehouse.column(
-            "select distinct is_official from platform_rankings where starts_with(group_id, $group)",
+            "select distinct is_official from platform_rankings where group_id ^@ $group",
             {"group": question.group},
         )
         settled = replace(settled, unofficial=official == [False])
@@ -93,6 +86,20 @@ def settle(warehouse: Warehouse, question: Question) -> Question:
         availability=None if availability == "all" else availability,
         as_of=question.as_of or date.today(),
     )
+
+
+def _chip(warehouse: Warehouse, typed: str) -> str:
+    """The chip that `typed` is any published spelling of, with or without its vendor."""
+    rows = warehouse.records(
+        """
+        select accelerator, unnest([
+            name, accelerator, regexp_replace(accelerator, '^(NVIDIA|AMD( Instinct)?|Intel) ', '')
+        ]) as spelling
+        from accelerator_names where accelerator_kind = 'single'
+        """
+    )
+    chips: dict[str, str] = {row["spelling"]: row["accelerator"] for row in rows}
+    return chips[resolve(typed, chips, "chip")]
 
 
 def groups(warehouse: Warehouse, question: Question) -> Rows:

@@ -22,6 +22,8 @@ LEGEND = (
 )
 SHORT_UNITS = {"Tokens/s": "tok/s", "Latency (ms)": "ms", "Latency (s)": "s"}
 PER = {"perf_per_accelerator": "accelerator", "perf_per_usd": "USD", "perf_per_w": "W"}
+# By `meets_all` and `eligible`.
+FITS = {(True, True): "Meet every limit", (False, True): "Unknown", (False, False): "Miss a limit"}
 CSV_COLUMNS = (
     *("rank", "rank_score", "release", "division", "model", "scenario", "organization", "platform"),
     *("accelerator", "total_accelerators", "nodes", "perf", "unit", "perf_per_accelerator"),
@@ -79,7 +81,7 @@ def rank(warehouse: Warehouse, asked: Question, limit: int | None = None) -> Vie
     }
     blocks: list[Block] = [no_data] if no_data else _blocks(question, shown, leader, warning)
     csv = table(shown, CSV_COLUMNS)
-    return View(csv, blocks, document, notes + [warning] * bool(warning))
+    return View(csv, blocks, document, [*notes, warning] if warning else notes)
 
 
 def _group_list(groups: Rows) -> View:
@@ -151,12 +153,13 @@ def _result(row: Record) -> Record:
     fit = {name: row[f"{name}_headroom"] for name in ("perf", "power", "budget")}
     unknown = {"power": "stated_power_w", "perf/W": "perf_per_w", "price": "price_usd"}
     forms = {"datacenter": "datacenter server", "edge": "edge system"}
+    measure = "latency" if row["is_lower_better"] else "throughput"
     result = {
         "rank": row["rank"],
         "platform": f"{row['system_name'] or row['platform']} ({hardware(row)})",
         "platform_id": row["platform"],
         "perf_unit": _unit(row),
-        "metric": f"{'latency' if row['is_lower_better'] else 'throughput'}_{row['scenario'].lower()}",
+        "metric": f"{measure}_{row['scenario'].lower()}",
         "model": f"MLPerf {row['model']}",
         "precision": row["weight_data_types"] or "unknown",
         "stack": row["framework"] or "unknown",
@@ -216,20 +219,14 @@ def _blocks(
         remarks = [row["release"], *row["failed_checks"]]
         if warning:
             remarks += [row["model"], row["scenario"], row["division"], _unit(row)]
+        system = f"{row['organization']} {row['platform']}, {hardware(row)}"
         line = row | {
-            "system": f"{row['organization']} {row['platform']}, {hardware(row)} [{', '.join(remarks)}]",
+            "system": f"{system} [{', '.join(remarks)}]",
             "power": _power_label(row),
             "price": _price_label(row),
             "id": row["result_id"][:8],
         }
-        fit = (
-            "Meet every limit"
-            if row["meets_all"]
-            else "Unknown"
-            if row["eligible"]
-            else "Miss a limit"
-        )
-        sections.setdefault(fit, []).append(line)
+        sections.setdefault(FITS[row["meets_all"], row["eligible"]], []).append(line)
 
     network = f" as {leader['submitted_model']}" * (leader["division"] == "open")
     title = (
@@ -238,7 +235,7 @@ def _blocks(
     )
     has_limits = any((question.min_perf, question.max_power, question.max_price))
     if warning:
-        title = f"MLPerf Inference, {question.size_class}: each system's best. Mixed: not like for like."
+        title = f"MLPerf Inference, {question.size_class}: each system's best, not like for like."
     blocks: list[Block] = [title]
     for fit, lines in sections.items():
         blocks += [f"{fit} ({len(lines)}):"] * has_limits + [table(lines, columns)]

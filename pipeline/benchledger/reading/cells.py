@@ -14,7 +14,7 @@ from benchledger.errors import RejectedError
 _DECORATION = re.compile(r"[\s'’$]|^US(?=\$)|USD")  # noqa: RUF001
 _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+(\{other}\d+)?")
-    for mark, other in (",.", ".,")
+    for mark, other in ((",", "."), (".", ","))
 }
 _NUMERIC_DATE = re.compile(r"(\d{1,2})([/.-])(\d{1,2})\2(\d{4}|\d{2})\b")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)

@@ -118,7 +118,7 @@ def columns_of(model: type[Frame]) -> dict[str, Column]:
 
 
 def table_name(model: type[Frame]) -> str:
-    return str(model.Config.name)
+    return str(model.to_schema().name)
 
 
 def describe_rejection(rejection: Row) -> str:
@@ -245,7 +245,7 @@ def _explain(model: type[Frame], failure: Row) -> str:
     if check == "not_nullable":
         return "the value is missing"
     if check == "multiple_fields_uniqueness":
-        key = [name for name in model.Config.unique or () if name not in LINEAGE_COLUMNS]
+        key = [name for name in model.to_schema().unique or () if name not in LINEAGE_COLUMNS]
         return f"the same {' and '.join(key)} appears more than once"
     if value.lower() in ("nan", "inf", "-inf"):
         return f"{value} is not a finite number"

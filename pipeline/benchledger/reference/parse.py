@@ -1,6 +1,6 @@
 """The layouts of the price table and the reference tables."""
 
-from benchledger.reading.frames import LINEAGE_COLUMNS, Parsed, columns_of, table_name
+from benchledger.reading.frames import LINEAGE_COLUMNS, Frame, Parsed, columns_of, table_name
 from benchledger.reading.rows import read_rows
 from benchledger.reading.tables import Layout, Table
 from benchledger.reference import schema
@@ -26,6 +26,14 @@ LAYOUTS = (
     Layout("interconnect marks", schema.InterconnectMark, ["pass_busbw_gb_per_s"]),
 )
 FILE_MODELS = tuple(layout.model for layout in LAYOUTS)
+# Columns of which a row must fill at least one.
+_ONE_OF: dict[type[Frame], list[tuple[str, ...]]] = {
+    schema.Price: [
+        ("platform", "accelerator"),
+        ("price_usd", "launch_price_usd", "declared_power_w"),
+    ],
+    schema.AccuracyTarget: [("lower_bound", "upper_bound")],
+}
 
 
 def templates() -> dict[str, list[str]]:
@@ -37,24 +45,19 @@ def templates() -> dict[str, list[str]]:
 
 
 def parse_reference(table: Table) -> Parsed:
-    parsed = read_rows(table)
+    parsed, model = read_rows(table), table.layout.model
     rows = []
-    for row in parsed.rows[table.layout.model]:
-        problem = None
-        if table.layout.model is schema.Price:
-            row["source_grade"] = row["source_grade"] and row["source_grade"].upper()
-            if not (row.get("platform") or row.get("accelerator")):
-                problem = "the row names neither a platform nor an accelerator"
-            elif all(
-                row.get(n) is None for n in ("price_usd", "launch_price_usd", "declared_power_w")
-            ):
-                problem = "the row gives neither a price nor watts"
-        elif table.layout.model is schema.AccuracyTarget:
-            if row["lower_bound"] is None and row.get("upper_bound") is None:
-                problem = "the row gives no bound"
-        if problem:
-            parsed.reject(row["source_row"], None, problem)
+    for row in parsed.rows[model]:
+        if row.get("source_grade"):
+            row["source_grade"] = row["source_grade"].upper()
+        empty = [
+            columns
+            for columns in _ONE_OF.get(model, ())
+            if all(row.get(name) is None for name in columns)
+        ]
+        if empty:
+            parsed.reject(row["source_row"], None, f"the row needs {' or '.join(empty[0])}")
         else:
             rows.append(row)
-    parsed.rows[table.layout.model] = rows
+    parsed.rows[model] = rows
     return parsed

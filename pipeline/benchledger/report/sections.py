@@ -72,11 +72,13 @@ def _retention(warehouse: Warehouse) -> Section:
             100 * median_share_of_offline as value,
             100 * min_share_of_offline as low, 100 * max_share_of_offline as high
         from mlperf_scenario_retention as kept
-        join ends on (kept.release, kept.model, kept.scenario) = (ends.release, ends.model, ends.scenario)
-            and kept.accelerator is not distinct from ends.accelerator
-        join (select distinct on (release) release, round_order, is_official from mlperf_results) as rounds
-            on kept.release = rounds.release
-        order by is_official desc, round_order desc, kept.release, kept.scenario desc, kept.model, value desc
+        join ends on (kept.release, kept.model, kept.scenario, kept.accelerator)
+            is not distinct from (ends.release, ends.model, ends.scenario, ends.accelerator)
+        join (select distinct on (release) release, round_order, is_official from mlperf_results)
+            as rounds on kept.release = rounds.release
+        order by
+            is_official desc, round_order desc, kept.release, kept.scenario desc, kept.model,
+            value desc
         """
     )
     for row in rows:
@@ -154,7 +156,8 @@ def _gains(warehouse: Warehouse) -> Section:
         """
         select *, total_accelerators || 'x ' || accelerator || ' · ' || model as label
         from mlperf_release_gains where basis = 'same hardware'
-        order by to_release desc, from_release desc, accelerator, total_accelerators, model, scenario
+        order by
+            to_release desc, from_release desc, accelerator, total_accelerators, model, scenario
         """
     )
     for row in rows:

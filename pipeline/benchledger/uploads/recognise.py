@@ -32,7 +32,7 @@ def parse_upload(data: bytes) -> Parsed:
 
 
 def source_of(kind: str | None) -> str:
-    """The source that files of this kind belong to; `uploads` for those that were not recognised."""
+    """The source that files of this kind belong to; `uploads` for unrecognised ones."""
     for source, layouts in (("saib", saib.LAYOUTS), ("reference", reference.LAYOUTS)):
         if any(layout.name == kind for layout in layouts):
             return source

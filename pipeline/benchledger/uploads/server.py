@@ -71,8 +71,7 @@ class _Receiver:
         ledger = self.intake.ledger
         uploads = {entry.sha256 for entry in ledger.entries() if isinstance(entry, Upload)}
         if uploads - self.indexed_files:
-            staged = {model: self.store.read(model) for model in (ParsedFile, *RUN_MODELS)}
-            self._index(staged)
+            self._index({model: self.store.read(model) for model in (ParsedFile, *RUN_MODELS)})
             unread = uploads - self.indexed_files
             self._index(read_batch((each, ledger.read(each), parse_upload) for each in unread))
 

@@ -5,7 +5,6 @@ to a folder of its own and swaps a link: renaming a file over `warehouse.duckdb`
 the write-ahead log of whoever last wrote to the old one.
 """
 
-import os
 import shutil
 from datetime import datetime
 from pathlib import Path
@@ -107,5 +106,5 @@ def _swap_in(home: Home, folder: Path) -> None:
     link.symlink_to((folder / home.warehouse.name).relative_to(home.root))
     # DuckDB 1.4 and older put their write-ahead log beside the link.
     home.warehouse.with_suffix(".duckdb.wal").unlink(missing_ok=True)
-    os.replace(link, home.warehouse)
+    link.replace(home.warehouse)
     sync(home.root)

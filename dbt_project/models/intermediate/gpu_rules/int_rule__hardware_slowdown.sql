@@ -1,7 +1,8 @@
 select
     report_id,
     gpu_uuid,
-    if(greatest(hw_thermal_slowdown_us, hw_power_brake_slowdown_us) > 0, 'fail', 'pass') as severity,
+    if(greatest(hw_thermal_slowdown_us, hw_power_brake_slowdown_us) > 0, 'fail', 'pass')
+        as severity,
     concat_ws(
         ', ',
         format('thermal slowdown for {:g} s', nullif(hw_thermal_slowdown_us, 0) / 1e6),

@@ -25,6 +25,12 @@ servers as (
         ) as has_failed
     from {{ ref('gpu_reports') }}
     where coalesce(overall_status, interconnect_status) is not null
+),
+
+subjects as (
+    select * from gpus
+    union all
+    select * from servers
 )
 
 select
@@ -38,8 +44,4 @@ select
         'The log ends before the tool''s verdict: the run hung, crashed or was cut short.',
         'The tool itself reported a failure. Suspect faulty hardware; its output has the details.'
     ) as message
-from (
-    select * from gpus
-    union all
-    select * from servers
-)
+from subjects

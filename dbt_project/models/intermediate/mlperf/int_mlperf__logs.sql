@@ -38,7 +38,7 @@ select
     validity,
     log_scenario,
     log_scenario <> expected_log_scenario as is_inferred,
-    case expected_log_scenario || ' from ' || log_scenario
+    case concat_ws(' from ', expected_log_scenario, log_scenario)
         when 'Offline from Offline' then if(counts_tokens, offline_tokens_per_s, samples_per_s)
         when 'Offline from SingleStream' then qps_without_overhead
         when 'Offline from MultiStream'

@@ -8,7 +8,7 @@ with matches as (
     inner join {{ ref('prices') }} as prices
         on lower(prices.platform) in (lower(results.platform), lower(results.system_name))
     where
-        (prices.organization is null or lower(prices.organization) = lower(results.organization))
+        coalesce(lower(prices.organization) = lower(results.organization), true)
         and (prices.accelerator is null or prices.accelerator = results.accelerator)
     union all
     select
@@ -19,7 +19,7 @@ with matches as (
     inner join {{ ref('prices') }} as prices using (accelerator)
     where
         prices.priced_thing = 'chip'
-        and (prices.organization is null or lower(prices.organization) = lower(results.organization))
+        and coalesce(lower(prices.organization) = lower(results.organization), true)
         and results.accelerator_kind = 'single'
         and results.total_accelerators > 0
 )

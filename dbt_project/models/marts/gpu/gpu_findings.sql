@@ -13,7 +13,7 @@ select
     if(
         findings.gpu_uuid is null,
         standing.rule is not null,
-        coalesce(states.is_installed and list_contains(states.report_ids, findings.report_id), false)
+        coalesce(states.is_installed and findings.report_id in states.report_ids, false)
     ) as is_current,
     -- A standing finding moves with its GPU.
     coalesce(case when is_current then states.server_name end, reports.server_name) as server_name

@@ -22,7 +22,9 @@ rates as (
             order by report_number rows between unbounded preceding and 1 preceding
         ) as first_tops
     from {{ ref('int_gpu__rates') }}
-    window siblings as (partition by report_id, accelerator, precision order by gpu_uuid {{ others }})
+    window siblings as (
+        partition by report_id, accelerator, precision order by gpu_uuid {{ others }}
+    )
 )
 
 select

@@ -38,7 +38,8 @@ select
     scores.composite_score,
     devices.reported_composite_score,
     case
-        when scores.unchecked_reason is not null then 'cannot be checked: ' || scores.unchecked_reason
+        when scores.unchecked_reason is not null
+            then 'cannot be checked: ' || scores.unchecked_reason
         when list_contains(verdicts.tripped, 'score_mismatch') then 'differs'
         else 'agrees'
     end as score_check,
@@ -51,8 +52,9 @@ select
     coalesce(verdicts.verdict, 'warn') as verdict,
     coalesce(verdicts.tripped, []) as rules_tripped,
     coalesce(len(verdicts.judged), 0) as rules_judged,
-    list_filter({{ gpu_rules() }}, lambda rule: not coalesce(list_contains(verdicts.judged, rule), false))
-        as rules_not_judged
+    list_filter(
+        {{ gpu_rules() }}, lambda rule: not coalesce(list_contains(verdicts.judged, rule), false)
+    ) as rules_not_judged
 from {{ ref('gpu_devices') }} as devices
 inner join {{ ref('gpu_reports') }} as reports using (report_id)
 inner join {{ ref('int_gpu__scores') }} as scores using (report_id, gpu_uuid)

@@ -7,9 +7,7 @@ with latest as (
         list(scores.tool order by scores.tool) as tools,
         list(scores.report_id order by scores.tool) as report_ids,
         list_sort(list_distinct(flatten(list(scores.rules_tripped)))) as rules_tripped,
-        list_sort(list_reduce(
-            list(scores.rules_not_judged), lambda left_rules, rules: list_intersect(left_rules, rules)
-        )) as rules_not_judged,
+        list(scores.rules_not_judged) as not_judged_by_tool,
         max(scores.composite_score) as composite_score
     from {{ ref('gpu_scores') }} as scores
     inner join {{ ref('gpu_history') }} as history using (report_id, gpu_uuid)
@@ -36,8 +34,11 @@ select
     latest.gpu_uuid = occupants.gpu_uuid as is_installed,
     latest.verdict,
     latest.rules_tripped,
-    {{ gpu_rules() | length }} - len(latest.rules_not_judged) as rules_judged,
-    latest.rules_not_judged,
+    list_sort(list_filter(
+        {{ gpu_rules() }},
+        lambda rule: list_bool_and([rule in rules for rules in latest.not_judged_by_tool])
+    )) as rules_not_judged,
+    {{ gpu_rules() | length }} - len(rules_not_judged) as rules_judged,
     latest.composite_score,
     latest.last_run.steady_temp_c,
     latest.last_run.steady_clock_mhz,

@@ -3,10 +3,11 @@ with mentions as (
         'accelerator' as kind,
         accelerator as name
     from {{ ref('accelerator_evidence') }}
-    where accelerator in (
-        select names.name from {{ ref('accelerator_names') }} as names
-        where not names.is_mapped
-    )
+    where
+        accelerator in (
+            select names.name from {{ ref('accelerator_names') }} as names
+            where not names.is_mapped
+        )
     union
     select
         'model' as kind,

@@ -5,7 +5,7 @@ with arrivals as (
         max(ledger_position) as last_ledger_position,
         arg_max(host, ledger_position) as host,
         max(ledger_position) filter (host is not null) as host_ledger_position
-    from {{ source('uploads', 'arrivals') }} as arrival
+    from {{ source('uploads', 'arrivals') }} as arrival  -- a struct below -- noqa: AL05
     group by upload_id
 )
 

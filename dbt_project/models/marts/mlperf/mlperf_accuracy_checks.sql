@@ -21,7 +21,9 @@ with metrics as (
             ) as double),
             case
                 when accuracy.metric = models.bare_accuracy_metric
-                    then try_cast(results.accuracy as double) * coalesce(models.bare_accuracy_scale, 1)
+                    then
+                        try_cast(results.accuracy as double)
+                        * coalesce(models.bare_accuracy_scale, 1)
             end
         ) as summary_value
     from {{ ref('mlperf_result_history') }} as results

@@ -13,11 +13,11 @@ with results as (
         )) as metadata,
         case
             when division <> 'closed' then 'not in the closed division'
-            when availability is distinct from 'available' then 'not available'
+            when coalesce(availability, '') <> 'available' then 'not available'
             when not coalesce(list_contains(string_split(system_type, ','), 'datacenter'), false)
                 then 'not a datacenter system'
             when scenario not in ('Offline', 'Server') then 'neither Offline nor Server'
-            when published_unit is distinct from 'Tokens/s' then 'not published in Tokens/s'
+            when coalesce(published_unit, '') <> 'Tokens/s' then 'not published in Tokens/s'
         end as exclusion
     from {{ ref('mlperf_results') }}
 ),

@@ -43,6 +43,6 @@ window same_run as (
         coalesce(results.log_sha256, results.accuracy),
         regexp_replace(results.model, '-9[59](\.9)?$', ''),
         regexp_replace(results.submitted_model, '-9[59](\.9)?$', '')
-    order by results.model desc, results.result_path
+    order by results.model desc, results.result_path asc
     rows between unbounded preceding and unbounded following
 )

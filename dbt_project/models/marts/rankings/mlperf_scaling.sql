@@ -5,7 +5,7 @@ with best_of_count as (
     from {{ ref('platform_rankings') }}
     where division = 'closed' and perf_per_accelerator is not null
     window same_count as (partition by release, group_id, accelerator, total_accelerators)
-    qualify row_number() over (same_count order by perf desc, result_id) = 1
+    qualify row_number() over (same_count order by perf desc, result_id asc) = 1
 )
 
 select

@@ -3,7 +3,7 @@ with best_of_vendor as (
     where division = 'closed' and accelerator_kind = 'single' and total_accelerators is not null
     qualify row_number() over (
         partition by release, group_id, accelerator, total_accelerators, nodes, organization
-        order by merit desc, result_id
+        order by merit desc, result_id asc
     ) = 1
 )
 

@@ -4,7 +4,7 @@ with quotes as (
         arg_min(quote, preference) filter (price_usd is not null) as price,
         arg_min(launch_price_usd, preference) as launch_price_usd,
         arg_min(quote, preference) filter (declared_power_w is not null) as watts
-    from {{ ref('int_mlperf__price_matches') }} as quote
+    from {{ ref('int_mlperf__price_matches') }} as quote  -- a struct below -- noqa: AL05
     group by result_id
 ),
 
@@ -93,8 +93,8 @@ select
     results.launch_price_usd,
     case when results.is_official then releases.published_on end as published_on,
     -- A later preview does not stand in for a system that could already be bought.
-    exists (
-        select 1 from results as later
+    (
+        select count(*) > 0 from results as later
         where
             later.system_id = results.system_id
             and later.round_order > results.round_order

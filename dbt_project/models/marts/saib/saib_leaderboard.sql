@@ -1,11 +1,12 @@
 with runs as (
-    select * replace (
-        min(model) over (partition by group_id) as model,
-        lower(backend) as backend,
-        lower(precision) as precision,
-        lower(coalesce(nullif(quantization, '-'), 'none')) as quantization,
-        min(engine) over (partition by group_id) as engine
-    )
+    select
+        * replace (
+            min(model) over (partition by group_id) as model,
+            lower(backend) as backend,
+            lower(precision) as precision,
+            lower(coalesce(nullif(quantization, '-'), 'none')) as quantization,
+            min(engine) over (partition by group_id) as engine
+        )
     from {{ ref('saib_runs') }}
 )
 

@@ -1,5 +1,9 @@
 with runs as (
-    select * replace (min(model) over (partition by group_id) as model, lower(precision) as precision)
+    select
+        * replace (
+            min(model) over (partition by group_id) as model,
+            lower(precision) as precision
+        )
     from {{ ref('saib_vision_runs') }}
 )
 

@@ -1,0 +1,177 @@
+"""Prints a Markdown table of every figure, its baseline and their ratio. Takes about 15 minutes."""
+
+import itertools
+import json
+import os
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from benchledger.files import sha256
+from benchledger.mlperf.logs import parse_detail_log
+from benchledger.reading.frames import read_batch
+from benchledger.warehouse.project import PROJECT_DIR
+from tests.benchmarks import programs
+from tests.benchmarks.measure import Cost, in_turns, measure
+from tests.support.dagster_runs import history, last_materialization
+from tests.support.github import GitHub
+from tests.support.homes import COMMAND, Site
+from tests.support.public import make_repos
+from tests.support.reports import healthy_report, write_fleet
+
+RELEASES = ("v5.1", "v6.0", "v6.1")
+RUN_ROUNDS = 3
+QUERY_ROUNDS = 15
+
+
+def report(work, cost, baseline, baseline_cost, target):
+    ratio = cost.wall_s / baseline_cost.wall_s
+    print(
+        f"| {work} | {cost.wall_s:.2f} | {baseline} | {baseline_cost.wall_s:.2f} | {ratio:.2f}"
+        f" | {target}{', missed' * (ratio > target)} | {cost.peak_mb:,.0f} |".replace("nan", "-"),
+        flush=True,
+    )
+
+
+def python(program, *arguments, site=None):
+    environment = {"BENCHLEDGER_HOME": str(site.root)} if site else {}
+    return measure(sys.executable, "-c", program, *arguments, env=environment)
+
+
+def command(site, *arguments):
+    return measure(COMMAND, "--home", site.root, *arguments)
+
+
+def first_run(site, inbox=None, **settings):
+    """In an empty home, so it includes parsing the dbt project and bundling the charts' code."""
+    new_home(site, inbox)
+    if settings:
+        site.configure(**settings)
+    return command(site, "run")
+
+
+def new_home(site, inbox=None):
+    shutil.rmtree(site.root, ignore_errors=True)
+    if inbox:
+        shutil.copytree(inbox, site.inbox)
+    os.sync()
+
+
+def bare_dbt_build(site):
+    """The same models and data tests, from the same staged files, with nothing parsed yet."""
+    shutil.rmtree(site.dbt)
+    site.draft.mkdir(parents=True)
+    options = ["--project-dir", PROJECT_DIR, "--profiles-dir", PROJECT_DIR]
+    options += ["--target-path", site.dbt / "target", "--log-path", site.dbt / "target"]
+    options += ["--exclude-resource-type", "unit_test"]
+    return python(programs.DBT_BUILD, site.root, "build", *options)
+
+
+def query(work, site, arguments, sql):
+    ours, bare = in_turns(
+        QUERY_ROUNDS,
+        lambda: command(site, *arguments),
+        lambda: python(programs.QUERY, site.warehouse, sql),
+    )
+    report(work, ours, "Python and DuckDB", bare, 3)
+
+
+def mlperf(folder, sample):
+    repos, site = make_repos(folder / "repos"), Site(folder / "releases")
+    with GitHub() as github:
+        github.repos = {f"mlcommons/inference_results_{name}": repos[name] for name in RELEASES}
+        releases = [{"release": repo[-4:], "repo": repo} for repo in github.repos]
+        [first] = in_turns(
+            RUN_ROUNDS, lambda: first_run(site, mlperf=releases, github=github.settings)
+        )
+        report("First run of v5.1 with logs, v6.0 and v6.1", first, "the sample run", sample, 2)
+        github.requests.clear()
+        night, importing = in_turns(
+            RUN_ROUNDS,
+            lambda: command(site, "run"),
+            lambda: python("import benchledger_assets.definitions", site=site),
+        )
+        downloads = len(github.paths("/raw") + github.paths("/git"))
+        work = f"A night with no change ({downloads} downloads)"
+        report(work, night, "importing the definitions", importing, 2)
+
+    sql = "select release, count(*) from mlperf_pairs group by all"
+    query("`sql`", site, ["sql", sql], sql)
+    query(
+        "`rank`",
+        site,
+        ["rank", "--model", "gpt-oss-120b", "--scenario", "Server"],
+        "from leaders('gpt-oss-120b', 'Server')",
+    )
+    detail_logs(sorted(repos["v5.1"].path.glob("**/performance/run_1/mlperf_log_detail.txt")))
+
+
+def detail_logs(paths):
+    def ours():
+        contents = (path.read_bytes() for path in paths)
+        read_batch((sha256(data), data, parse_detail_log) for data in contents)
+
+    def every_line():
+        for path in paths:
+            with path.open() as log:
+                for line in log:
+                    if line.startswith(":::MLLOG"):
+                        json.loads(line.removeprefix(":::MLLOG"))
+
+    def cpu_time(work):
+        started = time.process_time()
+        work()
+        cpu_s = time.process_time() - started
+        return Cost(cpu_s, cpu_s, float("nan"))
+
+    cost, baseline = in_turns(RUN_ROUNDS, lambda: cpu_time(ours), lambda: cpu_time(every_line))
+    work = f"Reading {len(paths):,} detail logs (CPU time)"
+    report(work, cost, "decoding every line", baseline, 0.2)
+
+
+def fleet(folder, sample):
+    few, many, site = folder / "1000", folder / "10000", Site(folder / "fleet")
+    write_fleet(few, 1000)
+    write_fleet(many, 10_000)
+
+    def store_and_stage():
+        new_home(site, many)
+        return python(programs.STORE_AND_STAGE, site=site)
+
+    staging, reading = in_turns(
+        RUN_ROUNDS, store_and_stage, lambda: python(programs.READ_HASH_AND_DECODE, many)
+    )
+    report("Storing and staging 10,000 reports", staging, "reading, hashing, JSON", reading, 4)
+    small, large = first_run(site, few), first_run(site, many)
+    report("First run of 10,000 reports", large, "that of 1,000", small, 10)
+
+    numbers = itertools.count()
+
+    def one_more():
+        site.add(healthy_report(f"late{next(numbers)}"))
+        return command(site, "run")
+
+    [added] = in_turns(RUN_ROUNDS, one_more)
+    with history(site) as instance:
+        staged = last_materialization(instance, "staged/burnin").asset_materialization
+    work = f"One more report ({staged.metadata['files_parsed'].value} file parsed)"
+    report(work, added, "the sample run", sample, 1.5)
+    query("`gpus`, 2,503 servers", site, ["gpus"], "from gpu_servers order by verdict")
+
+
+def main():
+    print("| Work | s | Baseline | s | Ratio | Target | Peak MB |\n|---|--:|---|--:|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        site = Site(folder / "sample")
+        sample, bare = in_turns(RUN_ROUNDS, lambda: first_run(site), lambda: bare_dbt_build(site))
+        report("The sample run", sample, "`dbt build`", bare, 2)
+        for part in (mlperf, fleet):
+            if part.__name__ in (sys.argv[1:] or [part.__name__]):
+                part(folder, sample)
+
+
+if __name__ == "__main__":
+    main()
