@@ -8,7 +8,6 @@ import dagster as dg
 import dagster_dbt  # noqa: F401  # the slowest import, so it is made while dbt parses
 from sqlalchemy.exc import DBAPIError
 
-from benchledger.errors import BenchledgerError
 from benchledger.home import Home
 from benchledger.settings import Settings
 from benchledger_assets.instance import configure, describe_failure
@@ -34,7 +33,7 @@ def run_job(home: Home, settings: Settings, name: str, verbose: bool) -> list[st
                 causes = [describe_failure(each.step_failure_data.error) for each in failures]
                 return causes if result.success or causes else ["The run was interrupted."]
     except DBAPIError as error:
-        raise BenchledgerError(f"Dagster's history cannot be written: {error.orig}") from error
+        return [f"Dagster's history cannot be written: {error.orig}"]
 
 
 def load_job(name: str) -> dg.JobDefinition:

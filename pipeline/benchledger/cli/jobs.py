@@ -30,6 +30,8 @@ log = logging.getLogger(__name__)
 # Named, not imported: the library does not depend on the code location.
 LAUNCHER = "benchledger_assets.launch"
 REJECTIONS_SHOWN = 5
+# SQLite and DuckDB do not always say that their write failed for want of space.
+FULL_DISK_BYTES = 20_000_000
 TO_TRY = (
     "rank --model gpt-oss-120b --scenario Server",
     "gpus --host debian",
@@ -92,14 +94,19 @@ def run_job(home: Home, job: str, verbose: bool) -> int:
         failures = launcher(home).run_job(home, settings, job, verbose)
 
     after = published_build(home)
-    if failures or after is None:
-        kept = "The previous warehouse stays in place." if after else ""
-        say("\n".join([*failures, f"Nothing new was published. {kept}"]))
+    is_new = after is not None and (before is None or after.built_at != before.built_at)
+    if failures and shutil.disk_usage(home.root).free < FULL_DISK_BYTES:
+        failures.append(f"The disk is full: free some space for {home.root}, and run again.")
+    for failure in failures:
+        say(failure)
+    if after is None or (failures and not is_new):
+        say("Nothing new was published." + " The previous warehouse stays in place." * bool(after))
         return 1
     known = before.contents.rejections if before else {}
     rejected = [text for key, text in after.contents.rejections.items() if key not in known]
-    _summarise(home, settings, after, after != before, rejected, time.monotonic() - started)
-    return 3 if job == "nightly" and (rejected or source_problems(home, settings)) else 0
+    _summarise(home, settings, after, is_new, rejected, time.monotonic() - started)
+    is_spoilt = job == "nightly" and (rejected or source_problems(home, settings))
+    return 3 if failures or is_spoilt else 0
 
 
 def _forget_derived_data(home: Home) -> None:
