@@ -9,6 +9,7 @@ A blob is durable before an entry names it, and an entry counts once its newline
 
 import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -22,6 +23,7 @@ from benchledger.files import sha256, sync, write_atomically
 
 FORMAT_VERSION = 1
 ID_LENGTH = 16
+SYNC_THREADS = 16  # a file system commits flushes that wait together in one go
 
 
 def utc_now() -> datetime:
@@ -158,8 +160,8 @@ class Ledger:
         if not entries:
             return
         self._create()
-        for path in self._unsynced:
-            sync(path)
+        with ThreadPoolExecutor(SYNC_THREADS) as pool:
+            list(pool.map(sync, self._unsynced))
         self._unsynced.clear()
         with FileLock(self.root / "journal.lock"), self.journal.open("ab") as journal:
             self.entries()

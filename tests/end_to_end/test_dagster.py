@@ -31,6 +31,8 @@ def test_the_graph_is_one_piece_and_describes_itself(definitions):
     upstream = dg.AssetSelection.assets("report").upstream().resolve(graph)
     assert upstream == graph.get_all_asset_keys() == graph.materializable_asset_keys
     assert all(graph.get(key).description for key in upstream)
+    for node in map(graph.get, upstream):  # no group feeds an earlier one
+        assert all(graph.get(key).group_name <= node.group_name for key in node.parent_keys)
     for key in (["mlperf", "v6_1"], ["gpu_scores"], ["warehouse"]):
         assert graph.get(dg.AssetKey(key)).freshness_policy
     schedule = definitions.resolve_schedule_def("nightly_schedule")
@@ -52,13 +54,8 @@ def test_make_ui_shows_the_lineage_and_its_sensor_publishes_a_batch_in_one_run(s
     site, port = sample.copy(tmp_path / "home"), free_port()
     write_fleet(site.inbox, 3)
     environment = os.environ | {"BENCHLEDGER_HOME": str(site.root)}
-    command = [
-        "make",
-        "--old-file=install",
-        "ui",
-        f"PORT={port}",
-        f"BIN={Path(sys.executable).parent}",
-    ]
+    make = f"make --old-file=install ui PORT={port} BIN={Path(sys.executable).parent}"
+    command = ["sh", "-c", f"trap '' INT; exec {make}"]  # as a script's background job is started
     with running(command, cwd=ROOT, env=environment):
         _find_in_lineage(f"http://127.0.0.1:{port}", "inbox", "platform_rankings")
         wait_for(lambda: published_build(site).contents.counts["GPU reports"] == 3)

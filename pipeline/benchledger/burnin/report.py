@@ -36,11 +36,13 @@ def parse_burnin_report(report: Row) -> Parsed:
     devices, phases, mixed = [], [], []
     for gpu in gpus:
         devices.append(
-            locks.get(str(gpu.get("index")), {})
-            | _object(gpu, "throttle_counters")
-            | _object(gpu, "scores")
-            | _prefixed(gpu, "ecc")
-            | gpu
+            {
+                **locks.get(str(gpu.get("index")), {}),
+                **_object(gpu, "throttle_counters"),
+                **_object(gpu, "scores"),
+                **_prefixed(gpu, "ecc"),
+                **gpu,
+            }
         )
         phases += _phases(gpu)
         mixed += [each | {"uuid": gpu.get("uuid")} for each in _objects(gpu, "precision_results")]
@@ -83,10 +85,14 @@ def _phases(gpu: Row) -> list[Row]:
         if (telemetry := _object(gpu, phase))
     ]
     return whole_run + [
-        _object(each, "steady")
-        | each
-        | _prefixed(each, "ecc")
-        | {"uuid": uuid, "phase": each.get("precision"), "is_precision": True}
+        {
+            **_object(each, "steady"),
+            **each,
+            **_prefixed(each, "ecc"),
+            "uuid": uuid,
+            "phase": each.get("precision"),
+            "is_precision": True,
+        }
         for each in _objects(gpu, "precision_steady")
     ]
 

@@ -7,6 +7,7 @@ import importlib.util
 import logging
 import os
 import shutil
+import signal
 import socket
 import sys
 import time
@@ -21,6 +22,7 @@ from benchledger.errors import BenchledgerError, UsageError
 from benchledger.health import source_problems
 from benchledger.home import HOME_VARIABLE, Home
 from benchledger.ledger import Ledger
+from benchledger.report.page import vega_bundle
 from benchledger.settings import Settings, load_settings
 from benchledger.warehouse.builds import Build, discard_draft, forget_fingerprint, published_build
 from benchledger.warehouse.project import manifest_path
@@ -53,10 +55,14 @@ def prepare(home: Home) -> Settings:
 
 def launcher(home: Home) -> ModuleType:
     """Imports Dagster while, on the other core, dbt parses its project if it has to."""
+    # A script's background jobs ignore SIGINT, and Dagster would then ignore SIGTERM too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     gc.set_threshold(200_000)  # importing allocates much and frees little
     with ThreadPoolExecutor() as pool:
         parsed = pool.submit(manifest_path, home)
         module = importlib.import_module(LAUNCHER)
+        if not parsed.done():  # time to spare; the report tries again if this fails
+            pool.submit(vega_bundle, home)
         parsed.result()
     return module
 
@@ -66,8 +72,9 @@ def listen(address: str, port: int) -> socket.socket:
         family = socket.AF_INET6 if ":" in address else socket.AF_INET
         return socket.create_server((address, port), family=family)
     except OSError as error:
+        cause = f"{error.strerror}".partition(" (")[0]
         raise BenchledgerError(
-            f"Cannot listen on {address} port {port}: {error.strerror}. Choose another --port."
+            f"Cannot listen on {address} port {port}: {cause}. Choose another --port."
         ) from error
 
 

@@ -142,7 +142,8 @@ class _Fetch:
             for object_id, digest in read_manifest(self.ledger, manifest).values()
         }
         missing = set(wanted.values()) - digests.keys()
-        log.info("Fetching %d evidence files of MLPerf %s", len(missing), self.release.release)
+        if missing:
+            log.info("Fetching %d evidence files of MLPerf %s", len(missing), self.release.release)
         for object_id, data in self.git.read_blobs(missing):
             digests[object_id] = self.ledger.store(data)
         manifest: Manifest = {path: (each, digests[each]) for path, each in sorted(wanted.items())}

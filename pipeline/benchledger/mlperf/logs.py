@@ -46,7 +46,10 @@ _FIGURES = {
 }
 _COLUMN_BY_KEY = {key.encode(): column for column, (key, _) in _FIGURES.items()}
 _COLUMN_BY_LABEL = {label.encode(): column for column, (_, label) in _FIGURES.items() if label}
-_DETAIL_START = re.compile(rb'\s*\{\s*"key"\s*:\s*"([^"]*)"\s*,\s*"value"\s*:\s*"?([^",}\n]{0,64})')
+_WANTED_LINE = re.compile(
+    rb'[ \t]*:::MLLOG\s*\{\s*"key"\s*:\s*"(%b)"\s*,\s*"value"\s*:\s*"?([^",}\n]{0,64})'
+    % b"|".join(map(re.escape, _COLUMN_BY_KEY))
+)
 
 
 def _dict_member(name: bytes) -> bytes:
@@ -88,14 +91,12 @@ _ACCURACY = {
 def parse_detail_log(data: bytes) -> Parsed:
     """Looks only at the start of each line: most of a log's bytes are lists of sample ids."""
     found: dict[str, bytes] = {}
-    position = data.find(b":::MLLOG")
-    while position >= 0:
-        line = _DETAIL_START.match(data, position + len(b":::MLLOG"))
-        if line and (column := _COLUMN_BY_KEY.get(line[1])):
-            found.setdefault(column, line[2])  # the official checker takes the first
-        end = data.find(b"\n", position)
-        position = data.find(b":::MLLOG", end) if end >= 0 else -1
-    return _performance_log("detail log", found)
+    start = 0
+    while True:
+        if line := _WANTED_LINE.match(data, start):
+            found.setdefault(_COLUMN_BY_KEY[line[1]], line[2])  # the checker takes the first too
+        if not (start := data.find(b"\n", start) + 1):
+            return _performance_log("detail log", found)
 
 
 def parse_text_log(data: bytes) -> Parsed:
