@@ -46,5 +46,5 @@ def test_figures_link_to_their_commit_and_no_data_is_no_fault(sample, empty):
         link = page.locator("#rankings tbody a").first.get_attribute("href")
         assert link.startswith("https://github.com/mlcommons/inference_results_v6.1/tree/4bb63cd2")
         _open(page, empty)
-        assert page.get_by_text("Nothing to show").count() == 6
+        assert "Nothing to show yet under: Server against Offline;" in page.inner_text("main")
         assert page.faults == []

@@ -7,15 +7,23 @@ import altair as alt
 from benchledger.report.model import Chart
 
 INK = "#2b6cb0"
-VERDICTS = alt.Scale(domain=["pass", "warn", "fail"], range=["#2f855a", "#b7791f", "#c53030"])
+VERDICTS = {"fail": "#c53030", "warn": "#d69e2e", "pass (partial)": "#9ae6b4", "pass": "#2f855a"}
 
 
 def spec(chart: Chart) -> dict[str, Any]:
-    labels = alt.Axis(labelLimit=alt.ExprRef("containerSize()[0] * 0.45"), title=None, ticks=False)
+    labels = alt.Axis(
+        labelLimit=alt.ExprRef("min(containerSize()[0] * 0.5, 340)"),
+        labelPadding=6,
+        title=None,
+        ticks=False,
+        grid=not chart.is_bar,
+    )
     scale = alt.Scale(zero=chart.is_bar or chart.reference is None)
-    axis = alt.Axis(tickCount=5, tickMinStep=1 if chart.colour == "verdict" else alt.Undefined)
+    axis = alt.Axis(orient="top", grid=True, tickCount=5)
+    if chart.colour == "verdict":  # counts of servers
+        axis.labelExpr = "datum.value % 1 ? '' : format(datum.value, ',')"
     if chart.log_ticks:
-        scale, axis = alt.Scale(type="symlog", constant=10), alt.Axis(values=list(chart.log_ticks))
+        scale, axis.values = alt.Scale(type="symlog", constant=10), list(chart.log_ticks)
     base = (
         alt.Chart()
         .transform_filter(f"isValid(datum.{chart.field})")
@@ -27,7 +35,8 @@ def spec(chart: Chart) -> dict[str, Any]:
     )
     colour: Any = alt.value(INK)
     if chart.colour:
-        colours = VERDICTS if chart.colour == "verdict" else alt.Undefined
+        verdicts = alt.Scale(domain=list(VERDICTS), range=list(VERDICTS.values()))
+        colours = verdicts if chart.colour == "verdict" else alt.Undefined
         colour = alt.Color(
             f"{chart.colour}:N", scale=colours, legend=alt.Legend(orient="top", title=None)
         )
@@ -50,4 +59,7 @@ def spec(chart: Chart) -> dict[str, Any]:
         width="container",
         autosize=alt.AutoSizeParams(type="fit-x", contains="padding"),
     )
-    return dict(figure.configure_view(stroke=None).to_dict(validate=False))
+    figure = figure.configure_view(stroke=None).configure_axis(
+        gridColor="#edf2f7", labelFontSize=11
+    )
+    return dict(figure.to_dict(validate=False))

@@ -36,6 +36,14 @@ class Choice:
     total_rows: int = 0
     """More than the table has, if it was cut short."""
 
+    def numeric_columns(self) -> set[int]:
+        return {
+            position
+            for row in self.table.values
+            for position, cell in enumerate(row)
+            if isinstance(cell.value if isinstance(cell, Link) else cell, int | float)
+        }
+
 
 @dataclass(frozen=True)
 class Section:

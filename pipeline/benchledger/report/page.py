@@ -50,12 +50,12 @@ def write_report(home: Home, settings: Settings) -> None:
         specs={each.id: [charts.spec(chart) for chart in each.charts] for each in figures},
         points={each.id: [choice.points for choice in each.choices] for each in figures},
         mlcommons=mlcommons,
-        vega=_vega(home) if any(each.choices for each in figures) else "",
+        vega=vega_bundle(home) if any(each.choices for each in figures) else "",
     )
     write_atomically(home.report, page.encode())
 
 
-def _vega(home: Home) -> str:
+def vega_bundle(home: Home) -> str:
     """The plotting library's JavaScript. Bundling it takes two seconds, so it is kept."""
     cached = home.state / f"vega_{version('vl-convert-python')}.js"
     if not cached.exists():

@@ -1,6 +1,7 @@
 """The report's sections. Each is cut to a length that stays readable for any size of warehouse."""
 
 import itertools
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -120,7 +121,8 @@ def _rankings(warehouse: Warehouse) -> Section:
         for place, row in enumerate(members, start=1):
             flags = "".join(f" [{flag}]" for flag in row["failed_checks"])
             row["system"] = f"{row['organization']} {row['platform']}{flags}"
-            row["hardware"], row["figure"] = hardware(row), Link(row["perf"], row["source_url"])
+            row["hardware"] = hardware(row).partition(":")[0]  # a list of mixed chips is long
+            row["figure"] = Link(row["perf"], row["source_url"])
             row["label"] = f"{place}. {row['organization']}, {row['hardware']}{flags}"
         each = sorted(
             (row for row in members if row["perf_per_accelerator"]),
@@ -141,7 +143,8 @@ def _rankings(warehouse: Warehouse) -> Section:
     return Section(
         "rankings",
         "Like-for-like rankings",
-        "Closed-division systems that were available, in one comparable group, best first.",
+        "Closed-division systems that were available, in one comparable group, best first. Both"
+        " charts number a system by its place in the table.",
         [
             Chart("Whole system", "perf", is_bar=True),
             Chart("Per accelerator*", "perf_per_accelerator", is_bar=True),
@@ -241,10 +244,11 @@ def _fleet(warehouse: Warehouse) -> Section:
         [Chart("Servers", is_bar=True, colour="verdict")],
     )
     if servers := _servers(warehouse):
-        counts = warehouse.records(
-            "select coalesce(accelerator, 'unknown') as label, verdict, count(*) as value"
-            " from gpu_servers group by all order by all"
-        )
+        tally = Counter((each["accelerator"] or "unknown", each["standing"]) for each in servers)
+        counts = [
+            {"label": label, "verdict": standing, "value": count}
+            for (label, standing), count in sorted(tally.items())
+        ]
         columns = {"host": "name", "accelerator": "accelerator", "GPUs": "gpus", "tested": "tested"}
         columns |= {"verdict": "standing", "rules judged": "rules", "reasons": "rules_tripped"}
         return replace(
