@@ -8,9 +8,6 @@ from dagster_dbt import DagsterDbtTranslator, DagsterDbtTranslatorSettings
 
 from benchledger_assets.staged import staged_key
 
-# The UI sorts groups by name, so the numbers keep them in the order of the flow.
-_GROUPS = {"staging": "4_dbt_staging", "reference": "5_reference", "intermediate": "6_intermediate"}
-
 
 class Translator(DagsterDbtTranslator):
     def __init__(self, mart_freshness: dg.FreshnessPolicy) -> None:
@@ -21,12 +18,6 @@ class Translator(DagsterDbtTranslator):
         if dbt_resource_props["resource_type"] == "source":
             return staged_key(dbt_resource_props["source_name"])
         return dg.AssetKey(dbt_resource_props["name"])
-
-    def get_group_name(self, dbt_resource_props: Mapping[str, Any]) -> str:
-        if dbt_resource_props["resource_type"] == "seed":
-            return _GROUPS["reference"]
-        folders = dbt_resource_props["fqn"][1:-1] or ["custom"]
-        return _GROUPS.get(folders[0], f"7_marts_{folders[-1]}")
 
     def get_asset_spec(
         self, manifest: Mapping[str, Any], unique_id: str, project: Any

@@ -12,7 +12,7 @@ from benchledger_assets.instance import prune_runs
 from benchledger_assets.resources import HomeResource
 
 log = logging.getLogger("benchledger.report")
-GROUP = "8_published"
+GROUP = "9_published"
 
 
 def published_assets(
