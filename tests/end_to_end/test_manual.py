@@ -1,0 +1,105 @@
+"""The README and docs/ say what the product does."""
+
+import os
+import re
+import shlex
+import subprocess
+
+import pytest
+import typer
+from pydantic import BaseModel
+
+from benchledger import limits, settings
+from benchledger.cli import app
+from tests.support.homes import COMMAND
+from tests.support.needs import ROOT
+from tests.support.reports import EXAMPLE
+
+PAGES = {path.stem: path for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
+README_COLUMNS = "92"
+# test_install.py runs the first two, test_dagster.py the third, and the last runs this file.
+MAKE_COMMANDS = {"make run", "make nightly", "make ui", "make test"}
+
+
+def text(page):
+    return PAGES[page].read_text()
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text(page), re.MULTILINE | re.DOTALL)
+
+
+def test_the_readme_shows_real_output(sample):
+    shown = [each.split("\n", 1) for b in blocks("README", "console") for each in b.split("$ ")[1:]]
+    assert shown
+    for command, output in shown:
+        printed = sample.cli(*shlex.split(command)[1:], env={"COLUMNS": README_COLUMNS}).stdout
+        for excerpt in output.split("...\n"):
+            assert excerpt.strip() in printed
+
+
+def test_the_readme_s_commands_run(site, tmp_path):
+    lines = [
+        line.partition("#")[0].strip() for b in blocks("README", "sh") for line in b.split("\n")
+    ]
+    assert {line for line in lines if line.startswith("make ")} == MAKE_COMMANDS
+    script = [line for line in lines if line and line not in MAKE_COMMANDS]
+    (tmp_path / ".venv").symlink_to(COMMAND.parents[1])
+    (tmp_path / "burnin.json").write_bytes(EXAMPLE)
+    done = subprocess.run(
+        ["bash", "-euc", "\n".join(script)],
+        cwd=tmp_path,
+        env=os.environ | {"BENCHLEDGER_HOME": str(site.root)},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    assert "node17: its verdict is fail" in done.stderr
+    assert "behind_siblings" in done.stdout
+
+
+@pytest.mark.parametrize("number", range(1, 11))
+def test_the_cookbook_shows_the_rows_that_real_data_gives(public, number):
+    answer = text("cookbook").split("\n## ")[number]
+    recipes = re.findall(r"```sql\n([^`]+)```\n\n((?:\|.*\n){3,})", answer)
+    assert len(recipes) == answer.count("```sql") > 0
+    for query, rows in recipes:
+        assert public.cli("sql", "--format", "markdown", query).stdout == rows
+
+
+def test_the_dictionary_is_current(sample):
+    generated = sample.cli("tables", "--all", "--format", "markdown").stdout
+    written = text("dictionary")
+    assert written[written.index("## ") :].replace("\\", "") == generated.replace("\\", "")
+
+
+def test_every_setting_is_listed_with_its_default():
+    row = r"^\| `(?:\w+\.)?(\w+)` \|(?: `\"?([^`\"]*))?"
+    listed = dict(re.findall(row, text("settings"), re.MULTILINE))
+    sections = [each for each in vars(settings).values() if isinstance(each, type)]
+    for section in sections:
+        if issubclass(section, BaseModel) and section is not settings.Settings:
+            for name, field in section.model_fields.items():
+                if field.is_required() or field.default is None:
+                    assert name in listed
+                else:
+                    assert listed[name].lower() == str(field.default).lower()
+
+
+def test_every_command_and_limit_is_listed():
+    for command in typer.main.get_command(app).commands:
+        assert f"| `{command}" in text("commands")
+    for name, value in vars(limits).items():
+        if name.startswith("MAX_"):
+            figure = limits.megabytes(value) if name.endswith("_BYTES") else f"{value:,}"
+            assert f"| {figure} |" in text("uploads")
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", text(page)):
+        path = PAGES[page].parent / target
+        assert path.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text().lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
