@@ -125,7 +125,9 @@ class Store:
         digests = list(files)
         for start in range(0, len(digests), BATCH_FILES):
             batch = digests[start : start + BATCH_FILES]
-            log.info("Reading new %s files: %d of %d", self.name, start + len(batch), len(digests))
+            log.info(
+                "Reading new files for %s: %d of %d", self.name, start + len(batch), len(digests)
+            )
             frames = read_batch((digest, evidence.read(digest), files[digest]) for digest in batch)
             for model, frame in frames.items():
                 path = draft / f"{table_name(model)}.{start}.part"

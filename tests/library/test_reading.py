@@ -2,6 +2,8 @@
 
 import csv
 import io
+import json
+import math
 import re
 from datetime import date
 
@@ -13,6 +15,7 @@ from benchledger.mlperf.summary import parse_summary
 from benchledger.reading.frames import ParsedFile, Rejection, read_batch
 from benchledger.sample import FOLDER
 from benchledger.uploads.recognise import parse_upload
+from tests.support.fleet import gpu_burn_log, nccl_log
 from tests.support.needs import shared
 from tests.support.repos import sample_rows, summary_csv
 
@@ -83,6 +86,7 @@ FORMS = {
     "byte-order mark": lambda rows: _text(rows).encode("utf-8-sig"),
     "UTF-16 with tabs": lambda rows: _text(rows, delimiter="\t").encode("utf-16"),
     "Windows-1252": lambda rows: _text(rows).encode("cp1252"),
+    "UTF-16 without a mark": lambda rows: _text(rows).encode("utf-16-le"),
     "CRLF": lambda rows: _text(rows, lineterminator="\r\n").encode(),
     "decimal commas": _decimal_commas,
     "header spelling": lambda rows: _text(
@@ -132,6 +136,37 @@ def test_what_is_ambiguous_is_refused_with_its_cause(text, cause):
     rows, [reason] = read(text.encode())
     assert rows == []
     assert cause in reason
+
+
+@pytest.mark.parametrize("source", ["钢航干凳", "Памо", "✅ ㎡ № 75", "µ"])
+@pytest.mark.parametrize("padding", ["", "\n"])  # an even length could also be UTF-16
+def test_a_few_foreign_letters_stay_what_they_are(source, padding):
+    text = f"platform,price_usd,date,source,grade\nBox,5,2026-06-13,{source},D{padding}"
+    assert read(text.encode())[0][0]["source"] == source
+
+
+def test_json_in_windows_1252():
+    text = json.dumps(list(csv.DictReader(io.StringIO(PRICES))), ensure_ascii=False)
+    assert read(text.encode("cp1252")) == read(PRICES.encode())
+
+
+@pytest.mark.parametrize(("old", "new"), [("\n", "\r"), (" ", "\xa0"), ("OK", "\x1b[32mOK\x1b[0m")])
+@pytest.mark.parametrize("log", [nccl_log("node", 400), gpu_burn_log(["GPU-a"], ["OK"])], ids=len)
+def test_a_log_copied_from_a_terminal_or_a_page(log, old, new):
+    clean, _ = read(log.encode())
+    assert len(clean) > 1
+    assert read(log.replace(old, new).encode()) == (clean, [])
+
+
+def test_a_finished_nccl_log_without_readable_results_is_refused():
+    rows, [reason] = read(nccl_log("node", 400).replace("1073741824", "1G").encode())
+    assert (rows, "none of its result lines" in reason) == ([], True)
+
+
+def test_nan_in_json_is_named():
+    run = json.loads(shared("data/saib/written_post_cv_submit.json").read_text())
+    _, reasons = read(json.dumps(run | {"score_iterations_per_second": math.nan}).encode())
+    assert reasons == ["score_iterations_per_second: nan is not a finite number"]
 
 
 def test_versions_stay_text():

@@ -150,7 +150,7 @@ def test_thresholds_hosts_and_retractions_take_effect_at_the_next_run(fleet, tmp
     assert "not yet published" in site.cli("gpus", "--check", "--host", "node010", status=1).stderr
     site.configure(gpu={"behind_fail_pct": 30})
     said = site.cli("run").stderr
-    assert "No longer failing: faulty, node001, node002." in said
+    assert "No longer failing: faulty, node001, node002, node003." in said
     assert site.rows(
         "select hostname, verdict from gpu_servers"
         " where hostname in ('Faulty', 'node002', 'twin', 'twin-2') order by 1"

@@ -10,8 +10,8 @@ from benchledger.errors import RejectedError
 from benchledger.limits import MAX_GPUS_PER_REPORT, check_count
 from benchledger.reading.frames import Parsed, Row
 
-_GPU = re.compile(r"GPU (\d{1,4}): ([^\r\n]{1,100}?) \(UUID: ([^)\s]+)\)")
-_PROGRESS = re.compile(r"proc'd:([^\r\n]*?)errors:([^\r\n]*?)temps:([^\r\n]*)|Summary at:")
+_GPU = re.compile(r"GPU (\d{1,4}): (.{1,100}?) \(UUID: ([^)\s]+)\)")
+_PROGRESS = re.compile(r"proc'd:(.*?)errors:(.*?)temps:(.*)|Summary at:")
 _RATE = re.compile(r"(-?\d{1,18}) \((\d{1,12}(?:\.\d+)?) Gflop/s\)")
 _SUMMARY_TIME = re.compile(r"Summary at:\s*\w{3} +(\w{3} +\d+ [\d:]+) (?:UTC|GMT) (\d{4})")
 

@@ -7,9 +7,9 @@ from benchledger.errors import RejectedError
 from benchledger.limits import MAX_ROWS, check_count
 from benchledger.reading.frames import Parsed, Row
 
-_RANK = re.compile(r"Rank +(\d+) .{0,60}? on +(\S+) +device +\d+ +\[[^\]\n]*\] +([^\r\n]+)")
-_HEADER = re.compile(r"#[ \t]+(size[ \t]+count[^\r\n]*busbw[^\r\n]*)")
-_DATA = re.compile(r"^[ \t]*(\d{1,18}[ \t]+\d+[ \t]+[a-z]\w+[ \t][^\r\n]*)", re.MULTILINE)
+_RANK = re.compile(r"Rank +(\d+) .{0,60}? on +(\S+) +device +\d+ +\[[^\]\n]*\] +(.+)")
+_HEADER = re.compile(r"#[ \t]+(size[ \t]+count.*busbw.*)")
+_DATA = re.compile(r"^[ \t]*(\d{1,18}[ \t]+\d+[ \t]+[a-z]\w+[ \t].*)", re.MULTILINE)
 
 
 def is_nccl_log(text: str) -> bool:
@@ -31,6 +31,10 @@ def parse_nccl_log(text: str) -> Parsed:
 
     verdict = re.search(r"Out of bounds values *: *\d+ +(\w+)", text)
     status = verdict[1] if verdict else "INCOMPLETE"
+    if status == "OK" and not sizes:
+        raise RejectedError(
+            "the nccl-tests log ends well, but none of its result lines is readable"
+        )
     hosts = {host for host, _ in ranks.values()}
     report = {
         "report_id": report_id(re.sub(r"\s+", "", text).encode()),

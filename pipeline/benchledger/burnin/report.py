@@ -73,7 +73,7 @@ def _run(report: Row, gpus: list[Row]) -> Row:
         "gpu_count": len(gpus),
         "node_count": 1,
         # No report with a power reading has been seen, so the section is kept whole.
-        "server_power_json": json.dumps(power) if power else None,
+        "server_power_json": json.dumps(power, sort_keys=True) if power else None,
     }
 
 

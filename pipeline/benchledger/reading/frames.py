@@ -234,15 +234,16 @@ def _validate(model: type[Frame], frame: pl.DataFrame, results: dict[str, Parsed
         parsed = results[row["sha256"]]
         if not parsed.is_refused:
             column = failure["column"] if failure["column"] in row else None
-            parsed.reject(row.get("source_row"), column, _explain(model, failure))
+            value = row[column] if column else failure["failure_case"]
+            parsed.reject(row.get("source_row"), column, _explain(model, failure["check"], value))
     return frame.filter(~pl.int_range(pl.len()).is_in(failures["index"].to_list()))
 
 
-def _explain(model: type[Frame], failure: Row) -> str:
+def _explain(model: type[Frame], failed_check: str, cell: object) -> str:
     """pandera's finding in a user's words."""
-    check, _, argument = str(failure["check"]).removesuffix(")").partition("(")
-    value = str(failure["failure_case"])[:60]
-    if check == "not_nullable":
+    check, _, argument = failed_check.removesuffix(")").partition("(")
+    value = str(cell)[:60]
+    if check == "not_nullable" and cell is None:
         return "the value is missing"
     if check == "multiple_fields_uniqueness":
         key = [name for name in model.to_schema().unique or () if name not in LINEAGE_COLUMNS]

@@ -29,7 +29,7 @@ def read_rows(table: Table) -> Parsed:
             parsed.reject(
                 number,
                 None,
-                f"the row has {len(cells)} cells and the header {len(table.header)}:"
+                f"the header has {len(table.header)} cells and the row {len(cells)}:"
                 " it is cut short, or a value holds an unquoted separator",
             )
             continue

@@ -106,7 +106,7 @@ def table_from_records(
 
 
 def _split(text: str, delimiter: str) -> Iterator[list[str]]:
-    lines = io.StringIO(text, newline=None)
+    lines = io.StringIO(text)
     if delimiter == "|" and re.search(r"^[\s|:]*-{2,}[\s:]*\|", text[:100_000], re.MULTILINE):
         return (_markdown_cells(line) for line in lines if "|" in line)
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t")
