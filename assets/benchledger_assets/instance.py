@@ -50,6 +50,8 @@ def configure(home: Home, settings: Settings) -> None:
         },
         "retention": {"schedule": {"purge_after_days": 90}, "sensor": {"purge_after_days": 2}},
         "nux": {"enabled": False},
+        # Runs that the UI starts would print every event. The history keeps them at any level.
+        "python_logs": {"python_log_level": "INFO"},
     }
     if settings.cluster:
         # SQLAlchemy would pick psycopg 3 for a plain URL, and dagster-postgres brings psycopg2.

@@ -56,13 +56,17 @@ def test_make_ui_shows_the_lineage_and_its_sensor_publishes_a_batch_in_one_run(s
     environment = os.environ | {"BENCHLEDGER_HOME": str(site.root)}
     make = f"make --old-file=install ui PORT={port} BIN={Path(sys.executable).parent}"
     command = ["sh", "-c", f"trap '' INT; exec {make}"]  # as a script's background job is started
-    with running(command, cwd=ROOT, env=environment):
+    log = tmp_path / "ui.log"
+    with log.open("w") as stderr, running(command, cwd=ROOT, env=environment, stderr=stderr):
         _find_in_lineage(f"http://127.0.0.1:{port}", "inbox", "platform_rankings")
         wait_for(lambda: published_build(site).contents.counts["GPU reports"] == 3)
         assert site.json("status")["scheduler_running"]
         with history(site) as instance:
             wait_for(lambda: instance.get_runs()[0].is_success)
             assert [run.job_name for run in instance.get_runs()] == ["publish_uploads", "nightly"]
+    said = log.read_text()
+    assert "DEBUG" not in said
+    assert "WARNING" not in said
 
 
 def test_dagster_dev_loads_the_workspace(site):
