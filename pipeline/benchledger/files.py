@@ -1,10 +1,19 @@
-"""Durable writes and content digests."""
+"""Durable writes and content digests.
 
+What runs once for each stored file takes paths as strings: for a small file, making a `Path` and
+calling its methods costs as much as reading it.
+"""
+
+import ctypes
 import hashlib
 import os
-import uuid
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
 
 
 def sha256(data: bytes) -> str:
@@ -19,7 +28,7 @@ def digest_files(paths: Iterable[Path]) -> str:
     return digest.hexdigest()[:16]
 
 
-def sync(path: Path) -> None:
+def sync(path: str | Path) -> None:
     """Flush a file, or a folder's list of names, to disk."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
@@ -28,18 +37,35 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
-def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
+def sync_file_system(folder: Path) -> None:
+    """Only a head start for `sync`: Linux alone has it, and it may not report a failed write."""
+    if sys.platform == "linux":
+        descriptor = os.open(folder, os.O_RDONLY)
+        ctypes.CDLL(None).syncfs(descriptor)
+        os.close(descriptor)
+
+
+def wait_together(step: Callable[[_Item], None], items: Sequence[_Item], threads: int) -> None:
+    """For a step that waits for the disk, which commits such waits in one go."""
+    shares = [items[first::threads] for first in range(min(threads, len(items)))]
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(lambda share: list(map(step, share)), shares))
+
+
+def write_atomically(path: str | Path, data: bytes, *, durable: bool = True) -> None:
     """Readers see the old file or all of the new one; if `durable`, also after a power cut."""
-    if not path.parent.is_dir():
-        path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    folder = os.path.dirname(path) or os.curdir
+    if not os.path.isdir(folder):
+        os.makedirs(folder, exist_ok=True)
+    partial = f"{folder}/.{os.urandom(16).hex()}.partial"
     try:
-        with partial.open("wb") as file:
-            file.write(data)
+        with open(partial, "wb", buffering=0) as file:
+            unwritten = memoryview(data)
+            while unwritten:
+                unwritten = unwritten[file.write(unwritten) :]
             if durable:
-                file.flush()
                 os.fsync(file.fileno())
-        partial.replace(path)
+        os.replace(partial, path)
     except BaseException:
-        partial.unlink(missing_ok=True)
+        Path(partial).unlink(missing_ok=True)
         raise

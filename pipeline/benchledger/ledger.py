@@ -9,7 +9,6 @@ A blob is durable before an entry names it, and an entry counts once its newline
 
 import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -19,13 +18,14 @@ import msgspec
 import zstandard
 
 from benchledger.errors import BenchledgerError
-from benchledger.files import sha256, sync, write_atomically
+from benchledger.files import sha256, sync, sync_file_system, wait_together, write_atomically
 
 # Format 2 has the layout of format 1, whose readers would take an order for a table of chips.
 FORMAT_VERSION = 2
 READABLE_FORMATS = ("1", "2")
 ID_LENGTH = 16
-SYNC_THREADS = 16  # a file system commits flushes that wait together in one go
+SYNC_THREADS = 16
+_MANY_BLOBS = 1000  # fewer do not repay a wait for what other programs have written
 
 
 def utc_now() -> datetime:
@@ -142,7 +142,7 @@ class Ledger:
     _bytes_read: int = field(default=0, init=False, repr=False)
     _last_line: bytes = field(default=b"", init=False, repr=False)
     _is_created: bool = field(default=False, init=False, repr=False)
-    _unsynced: set[Path] = field(default_factory=set, init=False, repr=False)
+    _unsynced: set[str] = field(default_factory=set, init=False, repr=False)
 
     def __post_init__(self) -> None:
         self._compressor = zstandard.ZstdCompressor(level=1)
@@ -159,13 +159,13 @@ class Ledger:
         return self.root / "journal.jsonl"
 
     def blob_path(self, digest: str) -> Path:
-        return self.root / f"blobs/{digest[:2]}/{digest}.zst"
+        return Path(self._blob(digest))
 
     def store(self, data: bytes) -> str:
         """Keep the bytes and return their SHA-256. Storing them again mends a damaged copy."""
         digest = sha256(data)
-        path = self.blob_path(digest)
-        if not path.exists() or self._damage(digest):
+        path = self._blob(digest)
+        if not os.path.exists(path) or self._damage(digest):
             self._create()
             write_atomically(path, self._compressor.compress(data), durable=False)
         # Flushing files together is quicker than one at a time, so `append` does it.
@@ -173,14 +173,15 @@ class Ledger:
         return digest
 
     def read(self, digest: str) -> bytes:
-        path = self.blob_path(digest)
+        path = self._blob(digest)
         try:
-            data = self._decompressor.decompressobj().decompress(path.read_bytes())
+            with open(path, "rb", buffering=0) as blob:
+                data = self._decompressor.decompressobj().decompress(blob.read())
         except (FileNotFoundError, zstandard.ZstdError):
             data = None
         if data is None or sha256(data) != digest:
             raise BenchledgerError(
-                f"The blob {path} is {'damaged' if path.exists() else 'missing'}."
+                f"The blob {path} is {'damaged' if os.path.exists(path) else 'missing'}."
                 " Restore it from a backup, or add the original file again."
             )
         return data
@@ -192,11 +193,11 @@ class Ledger:
         if not entries:
             return
         self._create()
-        folders = {path.parent for path in self._unsynced}
-        paths = [*self._unsynced, *folders, *{folder.parent for folder in folders}]
-        with ThreadPoolExecutor(SYNC_THREADS) as pool:
-            shares = (paths[first::SYNC_THREADS] for first in range(SYNC_THREADS))
-            list(pool.map(lambda share: list(map(sync, share)), filter(None, shares)))
+        if len(self._unsynced) >= _MANY_BLOBS:
+            sync_file_system(self.root)
+        folders = set(map(os.path.dirname, self._unsynced))
+        paths = [*self._unsynced, *folders, *set(map(os.path.dirname, folders))]
+        wait_together(sync, paths, SYNC_THREADS)
         self._unsynced.clear()
         with FileLock(self.root / "journal.lock"), self.journal.open("ab") as journal:
             self.entries()
@@ -231,6 +232,9 @@ class Ledger:
         """The number of blobs checked, and a message for each one that is damaged or missing."""
         digests = set(self._named())
         return len(digests), list(filter(None, map(self._damage, sorted(digests))))
+
+    def _blob(self, digest: str) -> str:
+        return f"{self.root}/blobs/{digest[:2]}/{digest}.zst"
 
     def _named(self) -> Iterator[str]:
         for entry in self.entries():

@@ -1,3 +1,4 @@
+import json
 import os
 
 import pytest
@@ -7,6 +8,7 @@ from benchledger.settings import Settings
 from benchledger.uploads.inbox import Inbox
 from benchledger.uploads.stage import stage_uploads
 from tests.support.reports import EXAMPLE
+from tests.support.serving import vllm_run
 
 
 @pytest.fixture
@@ -67,3 +69,28 @@ def test_a_subfolder_of_hosts_names_the_server_also_of_a_file_seen_before(bare, 
         drop(name, EXAMPLE)
         _collect(bare)
     assert [entry.host for entry in Ledger(bare.ledger).entries()] == [None, "node17", "node18"]
+
+
+def test_long_names_that_begin_alike_each_keep_their_reason(bare, drop):
+    start = "vllm-infqps-concurrency64-Meta-Llama-3.1-70B-Instruct-FP8-20261201"
+    drop(f"{start}-a.json", EXAMPLE[:100])
+    drop(f"{start}-b.json", b"")
+    good = drop(f"{start}-c.json", EXAMPLE)
+    _collect(bare)
+    (note,) = bare.inbox.glob("*.rejected.txt")
+    first, second = note.read_text().split("\n\n")
+    assert f"{start}-a.json" in first
+    assert "truncated" in first
+    assert f"{start}-b.json" in second
+    assert "empty" in second
+    assert not good.exists()
+
+
+def test_a_thousand_files_are_all_stored_before_they_are_removed(bare, drop):
+    contents = {json.dumps(vllm_run(100 + number)).encode() for number in range(1001)}
+    for number, data in enumerate(contents):
+        drop(f"rack{number % 3}/{number}.json", data)
+    assert _collect(bare).row_counts["serving_results"] == 1001
+    ledger = Ledger(bare.ledger)
+    assert {ledger.read(entry.sha256) for entry in ledger.entries()} == contents
+    assert list(bare.inbox.glob("*/*")) == []

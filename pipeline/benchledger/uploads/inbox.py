@@ -18,9 +18,9 @@ from pathlib import Path
 import msgspec
 
 from benchledger.errors import RejectedError
-from benchledger.files import write_atomically
+from benchledger.files import wait_together, write_atomically
 from benchledger.home import Home
-from benchledger.ledger import Entry, Ledger, Refusal, Upload, utc_now
+from benchledger.ledger import SYNC_THREADS, Entry, Ledger, Refusal, Upload, utc_now
 from benchledger.limits import check_size
 
 log = logging.getLogger(__name__)
@@ -45,10 +45,13 @@ def is_litter(name: str) -> bool:
 
 def walk(folder: Path) -> Iterator[Path]:
     """The files below a folder, in order, without editors' and browsers' leftovers."""
+    return map(Path, _walk(folder))
+
+
+def _walk(folder: Path) -> Iterator[str]:
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not is_litter(name))
-        below = Path(parent)
-        yield from (below / name for name in sorted(names) if not is_litter(name))
+        yield from (f"{parent}/{name}" for name in sorted(names) if not is_litter(name))
 
 
 def printable(name: str) -> str:
@@ -67,20 +70,14 @@ class Inbox:
 
     def waiting(self) -> dict[Path, str]:
         """Files that are not in the ledger as they are now, each with its version."""
-        seen = self._seen()
-        return {
-            path: version
-            for path in walk(self.home.inbox)
-            if (version := _version(path))
-            and not (self._key(path) in seen and seen[self._key(path)].version == version)
-        }
+        return {Path(path): _version(status) for path, status in self._waiting().items()}
 
     def collect(self) -> int:
         """Store the waiting files that are whole, and return how many were new to the ledger."""
         with self.home.lock("inbox"):
             self.home.inbox.mkdir(exist_ok=True)
-            waiting = self.waiting()
-            if any(_age_s(path) < SETTLE_S for path in waiting):
+            waiting = self._waiting()
+            if any(_age_s(status) < SETTLE_S for status in waiting.values()):
                 time.sleep(SETTLE_S)
             ledger, seen = Ledger(self.home.ledger), self._seen()
             hosts: dict[str, str | None] = {}
@@ -88,11 +85,11 @@ class Inbox:
                 if isinstance(each, Upload | Refusal):
                     hosts[each.id] = each.host or hosts.get(each.id)
             entries: list[Entry] = []
-            for count, (path, version) in enumerate(waiting.items()):
+            for count, (path, status) in enumerate(waiting.items()):
                 if count and count % 1000 == 0:
                     log.info("Storing the inbox: %d of %d files", count, len(waiting))
-                if entry := self._store(ledger, path, version):
-                    seen[self._key(path)] = _Seen(version, entry.id)
+                if entry := self._store(ledger, path, status):
+                    seen[self._key(path)] = _Seen(_version(status), entry.id)
                     if entry.id not in hosts or entry.host not in (None, hosts[entry.id]):
                         hosts[entry.id] = entry.host
                         entries.append(entry)
@@ -103,33 +100,51 @@ class Inbox:
     def sweep(self, problems: Mapping[str, list[str]]) -> None:
         """Given each staged upload's problems by id: remove clean files, and annotate the rest."""
         with self.home.lock("inbox"):
-            remaining = {}
-            for key, seen in self._seen().items():
-                path = Path(self._prefix + os.fsdecode(bytes.fromhex(key)))
-                note = path.with_name(path.name[:60] + REASON_SUFFIX)
+            remaining = self._seen()
+            paths = {key: self._prefix + os.fsdecode(bytes.fromhex(key)) for key in remaining}
+
+            def remove_if_clean(key: str) -> None:
+                path, seen = paths[key], remaining[key]
                 with contextlib.suppress(PermissionError):  # another user's folder
-                    remaining[key] = seen
-                    if _version(path) != seen.version:
+                    if not _is_unchanged(path, seen.version):
                         del remaining[key]
-                        note.unlink(missing_ok=True)
-                    elif reasons := problems.get(seen.upload_id):
-                        note.write_text("\n".join([f"Upload {seen.upload_id}", *reasons, ""]))
-                    elif seen.upload_id in problems:
-                        path.unlink()
-                        note.unlink(missing_ok=True)
+                    elif problems.get(seen.upload_id) == []:
+                        Path(path).unlink(missing_ok=True)
                         del remaining[key]
+
+            wait_together(remove_if_clean, list(paths), SYNC_THREADS)
+            notes: dict[str, list[str]] = {_note_beside(path): [] for path in paths.values()}
+            for key, seen in remaining.items():
+                if reasons := problems.get(seen.upload_id):
+                    heading = f"Upload {seen.upload_id}: {printable(self._name(paths[key]))}"
+                    notes[_note_beside(paths[key])] += [heading, *reasons, ""]
+            for note, lines in notes.items():
+                with contextlib.suppress(PermissionError):
+                    if lines:
+                        Path(note).write_text("\n".join(lines))
+                    elif os.path.lexists(note):
+                        os.unlink(note)
             self._save(remaining)
 
-    def _store(self, ledger: Ledger, path: Path, version: str) -> Upload | Refusal | None:
-        """None for a file that is still being written."""
+    def _waiting(self) -> dict[str, os.stat_result]:
+        versions = {key: seen.version for key, seen in self._seen().items()}
+        return {
+            path: status
+            for path in _walk(self.home.inbox)
+            if (status := _status(path)) and _version(status) != versions.get(self._key(path))
+        }
+
+    def _store(self, ledger: Ledger, path: str, status: os.stat_result) -> Upload | Refusal | None:
+        """None for a file that is still being written, or is no longer as `status` found it."""
         name = printable(self._name(path))
         host = _host_of(name)
+        if not _is_unchanged(path, _version(status)):
+            return None
         try:
-            status = path.lstat()
             if not stat.S_ISREG(status.st_mode):
                 raise RejectedError("it is a link or a special file; copy the file itself")
-            with path.open("rb") as file:
-                if _age_s(path) < STALLED_COPY_S and _has_writer(file.fileno()):
+            with open(path, "rb", buffering=0) as file:
+                if _age_s(status) < STALLED_COPY_S and _has_writer(file.fileno()):
                     return None
                 check_size(status.st_size)
                 data = file.read()
@@ -138,7 +153,7 @@ class Inbox:
         except (RejectedError, PermissionError) as error:
             reason = str(error) if isinstance(error, RejectedError) else "the file is not readable"
             return Refusal(name, reason, host, at=utc_now())
-        if _version(path) != version:
+        if not _is_unchanged(path, _version(status)):
             return None
         return Upload(ledger.store(data), name, "inbox", host, at=utc_now())
 
@@ -146,10 +161,10 @@ class Inbox:
     def _prefix(self) -> str:
         return f"{self.home.inbox}/"
 
-    def _name(self, path: Path) -> str:
-        return str(path).removeprefix(self._prefix)
+    def _name(self, path: str) -> str:
+        return path.removeprefix(self._prefix)
 
-    def _key(self, path: Path) -> str:
+    def _key(self, path: str) -> str:
         return os.fsencode(self._name(path)).hex()
 
     def _seen(self) -> dict[str, _Seen]:
@@ -169,18 +184,32 @@ def _host_of(name: str) -> str | None:
     return None
 
 
-def _version(path: Path) -> str | None:
-    """Changes whenever the file is written to or replaced. None once it is gone."""
-    with contextlib.suppress(FileNotFoundError):
-        status = path.lstat()
-        return f"{status.st_ino}:{status.st_size}:{status.st_ctime_ns}"
-    return None
+def _note_beside(path: str) -> str:
+    """Cut to fit a file name, so files with long names that begin alike share a note."""
+    folder, _, name = path.rpartition("/")
+    return f"{folder}/{name[:60]}{REASON_SUFFIX}"
 
 
-def _age_s(path: Path) -> float:
-    with contextlib.suppress(FileNotFoundError):
-        return time.time() - path.lstat().st_mtime
-    return 0
+def _status(path: str) -> os.stat_result | None:
+    """None once the file is gone."""
+    try:
+        return os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def _version(status: os.stat_result) -> str:
+    """Changes whenever the file is written to or replaced."""
+    return f"{status.st_ino}:{status.st_size}:{status.st_ctime_ns}"
+
+
+def _is_unchanged(path: str, version: str) -> bool:
+    status = _status(path)
+    return status is not None and _version(status) == version
+
+
+def _age_s(status: os.stat_result) -> float:
+    return time.time() - status.st_mtime
 
 
 def _has_writer(descriptor: int) -> bool:
