@@ -3,12 +3,15 @@
 import contextlib
 import csv
 import io
+import re
 from urllib.parse import urlencode
 
 from playwright.sync_api import sync_playwright
 
+from benchledger.queries import provenance
 from benchledger.report.page import write_report
 from benchledger.settings import load_settings
+from benchledger.warehouse.reader import open_warehouse
 from tests.support.needs import program
 from tests.support.processes import BROWSER_FLAGS
 from tests.support.reports import healthy_report, slow_down
@@ -178,3 +181,12 @@ def fill_with_own_evidence(site):
     site.store(retest, *failing, faulty_order)
     site.publish()
     write(site)
+
+
+def explained(site, shown_id):
+    with open_warehouse(site) as warehouse:
+        return provenance.find(warehouse, shown_id)
+
+
+def figure_in(text):
+    return float(re.search(r"[\d,.]+", text)[0].replace(",", ""))

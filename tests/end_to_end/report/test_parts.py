@@ -1,72 +1,19 @@
-"""The report, as its readers use it: in a browser, at a desktop's and a phone's width."""
+"""What each part of the report says, read in a browser."""
 
-import csv
 import re
-import struct
 from datetime import UTC, datetime, timedelta
 
-import msgspec
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from benchledger import output
-from benchledger.health import load_health, save_health
-from benchledger.queries import mlcommons, provenance
-from benchledger.report import packing
+from benchledger.health import load_health
+from benchledger.queries import mlcommons
 from benchledger.sample import COMMIT
 from benchledger.settings import load_settings
-from benchledger.warehouse.builds import RECORD, published_build, published_folder
-from benchledger.warehouse.reader import Rows, open_warehouse
-from tests.support import pages
-from tests.support.homes import Site
-from tests.support.pages import BACKTICK, DESKTOP_PX, FORMULA, PHONE_PX, SCRIPT, Reader
-from tests.support.reports import healthy_report
-from tests.support.rounds import (
-    DEEPSEEK,
-    OSS,
-    rounds_fixture,  # noqa: F401
-)
+from tests.support.pages import BACKTICK, FORMULA, SCRIPT, Reader, explained, figure_in
+from tests.support.rounds import DEEPSEEK, OSS
 
 pytestmark = pytest.mark.xdist_group("report")  # one browser
-A4_TEXT_PX = 703
-
-
-@pytest.fixture(scope="session")
-def home(once, rounds):
-    return Site(once("shown", lambda root: pages.fill_with_own_evidence(rounds.copy(root))))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with pages.chromium() as browser:
-        yield browser
-
-
-@pytest.fixture(scope="module", params=[DESKTOP_PX, PHONE_PX])
-def tab(request, browser):
-    reader = Reader(browser, request.param)
-    yield reader
-    reader.context.close()
-
-
-@pytest.fixture
-def reader(tab):
-    """Every test also holds that the page raises no error, and asks nothing of the web."""
-    tab.faults.clear()
-    tab.requests.clear()
-    yield tab
-    tab.page.emulate_media(media="null", color_scheme="null")
-    tab.page.set_viewport_size({"width": tab.width, "height": 900})
-    assert (tab.faults, tab.requests) == ([], [])
-
-
-def _explained(site, shown_id):
-    with open_warehouse(site) as warehouse:
-        return provenance.find(warehouse, shown_id)
-
-
-def _figure(text):
-    return float(re.search(r"[\d,.]+", text)[0].replace(",", ""))
 
 
 # Today
@@ -223,7 +170,7 @@ def test_own_curves_keep_their_colours_between_groups(reader, home):
     assert len(set(seen[True].values())) == 2
     best = reader.rows("serving-best")
     assert [(row["#"], row["Per GPU"]) for row in best] == [("1", "689.2"), ("2", "344.6")]
-    assert _explained(home, best[0]["Source"])[0] == "serving_runs"
+    assert explained(home, best[0]["Source"])[0] == "serving_runs"
     assert "no label for: chip" in reader.rows("unranked")[0]["Why"]
 
 
@@ -241,7 +188,7 @@ def test_fail_looks_unlike_pass_and_each_server_has_a_source(reader, home):
     )
     assert [len(set(each)) for each in zip(*looks, strict=True)] == [3, 3, 3]
     for row in reader.rows("fleet"):
-        mart, _ = _explained(home, row["Source"].split()[0])
+        mart, _ = explained(home, row["Source"].split()[0])
         assert mart == ("uploads" if row["Server"].startswith("node10") else "gpu_reports")
     progress = {row["Order"]: row["Progress"] for row in reader.rows("orders")}
     assert progress["PO-1 Acme"] == "4 accepted, 1 untested, 3 refused"
@@ -255,7 +202,9 @@ def test_a_sheet_has_the_servers_own_findings_for_its_vendor(reader, home):
         assert all(text in " ".join(row.values()) for text in texts)
         assert re.match(r"GPU 3 GPU-node07-3 PCI \S+ VBIOS \S+", row["Where"])
     assert [
-        mark["label"][:5] for mark in reader.marks("rates-siblings") if _figure(mark["figure"]) < 85
+        mark["label"][:5]
+        for mark in reader.marks("rates-siblings")
+        if figure_in(mark["figure"]) < 85
     ] == ["GPU 3"]
 
     reader.open(home, part="accepting", server="node05")
@@ -269,12 +218,12 @@ def test_a_sheet_has_the_servers_own_findings_for_its_vendor(reader, home):
 def test_a_sold_figure_is_quoted_with_both_sources_and_the_notices(reader, home):
     page = reader.open(home, part="accepting", server="sold")
     [promise] = reader.rows("sheet-promises")
-    assert [_figure(promise[name]) for name in ("Measured", "Sold", "Share*")] == [
+    assert [figure_in(promise[name]) for name in ("Measured", "Sold", "Share*")] == [
         93_500,
         110_000,
         85,
     ]
-    marts = [_explained(home, each)[0] for each in promise["Evidence"].split()]
+    marts = [explained(home, each)[0] for each in promise["Evidence"].split()]
     assert marts == ["loadgen_runs", "mlperf_results"]
     page.emulate_media(media="print")
     assert mlcommons.TRADEMARK in page.inner_text("#sheet")
@@ -315,131 +264,6 @@ def test_the_digest_has_the_changes_and_every_doubt(reader, home):
     assert "accuracy misses" in {row["Check"] for row in reader.all_rows("checks")}
 
 
-# Every part
-
-
-def test_reload_back_and_a_shared_address_give_the_same_view(reader, browser, home):
-    page = reader.open(home)
-    page.get_by_role("link", name="Choosing").click()
-    reader.choose("benchmark", "Model", OSS)
-    reader.choose("ranking", "Submitter", "Acme")
-    before = page.inner_text("main")
-    page.get_by_label("Throughput needed").press_sequentially("5000")
-    view = page.inner_text("main")
-    assert page.evaluate("document.activeElement.value") == "5000"
-    assert view != before
-
-    other = Reader(browser, reader.width)
-    other.page.goto(page.url)
-    other.wait()
-    assert other.page.inner_text("main") == view
-    other.context.close()
-    page.reload()
-    reader.wait()
-    assert page.inner_text("main") == view
-    page.go_back()
-    page.locator("#plan-table").wait_for(state="detached")
-    assert page.inner_text("main") == before
-    assert page.get_by_label("Throughput needed").input_value() == ""
-
-
-def test_nothing_is_cut_or_collapsed_even_when_the_screen_turns(reader, home):
-    for view in (
-        {"part": "all", "model": OSS, "throughput": 1e6},
-        {"part": "accepting", "server": pages.LONG_NAME},
-    ):
-        page = reader.open(home, **view)
-        for width in (reader.width, 844 if reader.width == PHONE_PX else 960, reader.width):
-            page.set_viewport_size({"width": width, "height": 900})
-            page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
-            assert reader.overflows() == []
-            scales = page.locator("figure svg").evaluate_all(
-                "(charts) => charts.map((each) => each.clientWidth / each.viewBox.baseVal.width)"
-            )
-            assert scales == pytest.approx([1] * len(scales), abs=0.01)
-    reader.open(home, part="choosing", model=OSS)
-    assert reader.marks("ranking")[0]["width"] > reader.width / 3
-
-
-def test_paper_gets_every_row_and_column_in_light_colours(reader, home):
-    page = reader.open(home, part="all", model=OSS, throughput=1e6, theme="dark")
-    page.set_viewport_size({"width": A4_TEXT_PX, "height": 900})
-    page.emulate_media(media="print")
-    page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    assert reader.overflows() == []
-    assert len(reader.rows("fleet")) == home.one("select count(*) from gpu_servers")
-    assert page.evaluate("getComputedStyle(document.documentElement).colorScheme") == "light"
-    assert page.locator("button:visible, select:visible").count() == 0
-    page.evaluate("dispatchEvent(new Event('afterprint'))")
-    page.emulate_media(media="null")
-
-    reader.open(home, part="accepting", order="PO-1").get_by_text("Sheets for the vendor").click()
-    page.locator(".sheet").first.wait_for()
-    assert "PO-2" not in page.inner_text("body")
-    assert page.locator(".sheet h2").all_inner_texts() == [f"node0{n} refused" for n in (2, 7, 3)]
-    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) >= 3
-
-
-def test_the_theme_follows_the_system_and_the_readers_choice(reader, home):
-    page = reader.open(home)
-
-    def brightness():
-        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
-        colour = page.evaluate("getComputedStyle(document.body).backgroundColor")
-        return int(re.search(r"\d+", colour)[0])
-
-    assert brightness() > 200
-    page.emulate_media(color_scheme="dark")
-    assert brightness() < 50
-    page.get_by_role("button", name="Light").click()
-    assert brightness() > 200
-    page.locator("#held a").first.click()
-    assert brightness() > 200
-
-
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_an_accessibility_check_finds_nothing_serious(reader, home, theme):
-    everything = {
-        "part": "all",
-        "model": OSS,
-        "release": "v6.1",
-        "throughput": 1e6,
-        "order": "PO-1",
-    }
-    for view in (everything, {"part": "accepting", "server": "node07"}):
-        results = Axe().run(reader.open(home, theme=theme, **view)).response
-        assert [
-            (each["id"], each["nodes"][0]["html"])
-            for each in results["violations"]
-            if each["impact"] in ("serious", "critical")
-        ] == []
-
-
-def test_a_table_saves_as_csv_in_which_names_stay_text(reader, home):
-    reader.open(home, part="accepting")
-    saved = {row["hostname"] for row in reader.csv("fleet")}
-    assert len(saved) == home.one("select count(*) from gpu_servers")
-    commands = output.csv_table(Rows(["name"], [[FORMULA], [SCRIPT]]))
-    assert {row["name"] for row in csv.DictReader(commands.splitlines())} < saved
-    assert not any(name.startswith("=") for name in saved)
-
-    reader.open(home, part="round", release="v6.1")
-    loss = reader.csv("gains")[-1]
-    assert float(loss["gain_pct"]) == home.one("select min(gain_pct) from round_gains('v6.1')")
-    assert (loss["release"], loss["division"]) == ("v6.1", "closed")
-    assert loss["source_url"].endswith(f"{loss['model']}/{loss['scenario']}")
-    assert mlcommons.DERIVED in loss["notice"]
-
-
-def test_a_chart_saves_as_an_image(reader, home):
-    reader.open(home, part="choosing", model=OSS)
-    for chart in ("ranking-chart", "serving-chart"):
-        image = reader.saved(chart, "Save as image")
-        width, height = struct.unpack(">II", image[16:24])
-        assert (image[:4], width) == (b"\x89PNG", 2000)
-        assert len(image) > width * height / 40  # a blank one is a fraction of this
-
-
 # Other homes
 
 
@@ -450,7 +274,7 @@ def test_a_submitters_pair_shows_both_figures_and_their_ratio(reader, sample):
     reader.choose("pairs", "Model", "gpt-oss-120b")
     row = next(row for row in reader.rows("pairs") if row["Hardware"].startswith("512"))
     assert "Crusoe Cloud" in row["Submitter and system"]
-    figures = [_figure(row[name]) for name in ("Offline tokens/s", "Server tokens/s", "Ratio*")]
+    figures = [figure_in(row[name]) for name in ("Offline tokens/s", "Server tokens/s", "Ratio*")]
     assert figures == [5_749_440, 5_392_930, 93.8]
     assert reader.marks("kept")
 
@@ -459,7 +283,7 @@ def test_a_figure_has_an_id_to_copy_and_a_link_to_its_commit_on_github(reader, s
     page = reader.open(sample, part="choosing", model=OSS, scenario="Offline")
     row = page.locator("#ranking tbody tr").first
     row.locator(".id").click()
-    _, result_id = _explained(sample, page.evaluate("getSelection().toString()"))
+    _, result_id = explained(sample, page.evaluate("getSelection().toString()"))
     value, url = sample.one(
         "select result_value, source_url from mlperf_results where result_id = ?", result_id
     )
@@ -479,7 +303,7 @@ def test_the_sample_says_what_it_is_and_saib_traces_to_its_runs(reader, sample):
     assert mlcommons.EXCERPT in page.inner_text("#sample")
     best = reader.rows("saib")[0]
     assert (best["#"], best["Median tokens/s"]) == ("1", reader.marks("saib")[0]["figure"])
-    assert _explained(sample, best["Source"].split()[0])[0] == "saib_runs"
+    assert explained(sample, best["Source"].split()[0])[0] == "saib_runs"
     assert reader.overflows() == []
 
 
@@ -497,42 +321,3 @@ def test_a_part_without_evidence_is_not_shown(reader, empty):
     page = reader.open(empty, part="round")
     assert page.locator("nav a").all_inner_texts() == ["Today"]
     assert "there is no evidence yet" in page.inner_text("#decisions")
-
-
-# Writing
-
-
-def test_what_a_night_learns_is_written_without_asking_the_warehouse(home, tmp_path, monkeypatch):
-    site = home.copy(tmp_path / "home")
-    monkeypatch.setattr(packing, "open_warehouse", None)
-    written = site.report.stat().st_ino
-    pages.write(site)
-    assert site.report.stat().st_ino == written
-
-    release = load_settings(site).mlperf[0]
-    health = load_health(site, release)
-    health.error = "the <b>line</b> is down"
-    save_health(site, release, health)
-    site.store(healthy_report("late"))
-    pages.write(site)
-    assert "is stale: the &lt;b&gt;line&lt;/b&gt; is down" in site.report.read_text()
-    assert "Uploads that are not yet in this report: 1." in site.report.read_text()
-
-
-@pytest.mark.parametrize(
-    ("store", "renewed"),
-    [
-        ("burnin", {"own", "lead"}),
-        *((each, {"own", "lead", "mlperf"}) for each in ("reference", "mlperf")),
-    ],
-)
-def test_a_build_renews_the_rows_that_its_inputs_can_change(home, tmp_path, store, renewed):
-    site = home.copy(tmp_path / "home")
-    build = published_build(site)
-    build.built_at += timedelta(seconds=1)
-    build.inputs[store] += " changed"
-    (published_folder(site) / RECORD).write_bytes(msgspec.json.encode(build))
-    before = {path: path.read_bytes() for path in site.state.glob("report_*")}
-    pages.write(site)
-    changed = [path.name for path, kept in before.items() if path.read_bytes() != kept]
-    assert {name.removeprefix("report_") for name in changed} == renewed
