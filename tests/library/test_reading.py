@@ -106,6 +106,7 @@ FORMS = {
     "dates with dots": lambda rows: re.sub(
         r"(\d{4})-(\d\d)-(\d\d)T?", r"\3.\2.\1 ", _text(rows)
     ).encode(),
+    "in a code fence": lambda rows: f"```csv\n{_text(rows)}```\n".encode(),
     "xlsx": _xlsx,
 }
 

@@ -183,8 +183,9 @@ def _table(
     if found is None:
         return None
     layout, header = found
-    # Files joined with `cat` repeat their header.
-    body = list(itertools.islice((row for row in filled if row != header), limits.MAX_ROWS + 1))
+    # Files joined with `cat` repeat their header, and one pasted from a chat ends in its fence.
+    records = (row for row in filled if row not in (header, ["```"]))
+    body = list(itertools.islice(records, limits.MAX_ROWS + 1))
     limits.check_count(len(body), limits.MAX_ROWS, "rows")
     return Table(layout, [name.strip() for name in header], body, delimiter)
 
