@@ -30,7 +30,8 @@ def _collect(site):
 
 def test_subfolders_and_odd_names_load_and_litter_stays(bare, drop):
     good = drop(os.fsdecode(b"rack 1/-it's\n\xff.json"), EXAMPLE)
-    litter = [drop(name, b"x") for name in (".DS_Store", "~$book.xlsx", "a.json~", "b.CRDOWNLOAD")]
+    names = (".DS_Store", "~$book.xlsx", "a.json~", "b.CRDOWNLOAD", "mlperf_log_accuracy.json")
+    litter = [drop(name, b"x") for name in names]
     assert _collect(bare).row_counts["gpu_reports"] == 1
     assert not good.exists()
     assert all(path.exists() for path in litter)

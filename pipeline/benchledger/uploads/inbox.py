@@ -34,6 +34,7 @@ REASON_SUFFIX = ".rejected.txt"
 LITTER = (
     *(".*", "~*", "*~", "#*#", "*.sw?", "*.bak", "thumbs.db", "desktop.ini", "__macosx"),
     *("*.tmp", "*.part", "*.partial", "*.filepart", "*.crdownload", "*:zone.identifier"),
+    *("mlperf_log_accuracy.json", "mlperf_log_trace.json"),  # LoadGen leaves them beside its logs
     f"*{REASON_SUFFIX}",
 )
 _LITTER = re.compile("|".join(map(fnmatch.translate, LITTER)), re.IGNORECASE)
