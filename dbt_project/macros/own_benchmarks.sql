@@ -32,8 +32,19 @@ inner join {{ ref('stg_' ~ name ~ '__uploads') }} as uploads using (sha256)
 {%- endmacro %}
 
 {# A wrong clock must not make a run the latest for good, nor bury it. Zones reach to UTC+14. #}
-{% macro is_credible(stated_at) -%}
-    coalesce({{ stated_at }} between date '2019-01-01' and received_at + interval 14 hour, false)
+{% macro run_date(stated_at, clock) -%}
+    case
+        when {{ stated_at }} is null then 'upload'
+        when {{ stated_at }} between date '2019-01-01' and received_at + interval 14 hour
+            then '{{ clock }}'
+        else 'doubtful'
+    end as dated_by,
+    if(dated_by = '{{ clock }}', {{ stated_at }}, received_at) as tested_at
+{%- endmacro %}
+
+{# A later run of the window takes a run's place, unless its date is doubtful: it may be older. #}
+{% macro has_later_run(window) -%}
+    coalesce(run_order < max(run_order) filter (dated_by <> 'doubtful') over {{ window }}, false)
 {%- endmacro %}
 
 {# The chip of a row of `runs`: its label, unless that only names the family of its host's chip. #}

@@ -9,6 +9,7 @@ import pytest
 from benchledger.files import sha256
 from benchledger.ledger import NO_LABELS, Labels
 from benchledger.loadgen.schema import OwnLog
+from benchledger.queries.labels import label_command
 from benchledger.reading.frames import UNEXPECTED, Rejection, describe_rejection, read_batch
 from benchledger.serving import results
 from benchledger.serving.schema import ServingResult
@@ -158,6 +159,43 @@ def test_a_loadgen_log_without_a_verdict_says_why():
     accuracy = loadgen_run(result_validity=None, effective_test_mode="AccuracyOnly")
     assert "an accuracy run" in _read(detail(accuracy), OwnLog)[1][0]
     assert "cut short" in _read(summary(loadgen_run(result_validity=None)), OwnLog)[1][0]
+
+
+@pytest.mark.parametrize("form", [summary, detail])
+def test_a_loadgen_log_shows_a_repeated_sample_and_errors(form):
+    error = "2 ERRORS encountered." if form is summary else ':::MLLOG {"is_error": true}'
+    odd = form(loadgen_run(effective_performance_issue_same=True)) + error + "\n"
+    for text, expected in ((form(loadgen_run()), False), (odd, True)):
+        [row], _ = _read(text, OwnLog)
+        assert (row["repeats_one_sample"], row["has_errors"]) == (expected, expected)
+
+
+def test_generated_text_that_quotes_loadgen_is_no_loadgen_log():
+    quoting = A | {"generated_texts": ["MLPerf Results Summary\nResult is: INVALID\n"]}
+    assert parse_upload(lines(quoting, quoting).encode()).source == "serving"
+
+
+def test_a_ramp_that_the_console_announces_is_read():
+    text = "Traffic ramp-up strategy: linear.\n" + console(A, arguments=False)
+    assert parse_upload(text.encode()).rows[ServingResult][0]["ramp_up"]
+
+
+def test_the_sender_is_told_of_a_label_that_changes(bare):
+    given = {"accelerators": 8, "precision": "fp8"}
+    assert bare.store(lines(A), chip="H100", **given)[0].notes == []
+    assert bare.store(lines(A), chip="H200", **given)[0].notes == [
+        "its chip was given as H100, and is now H200"
+    ]
+
+
+def test_a_file_that_was_overwritten_is_labelled_from_the_ledger(tmp_path):
+    path = tmp_path / "run.json"
+    path.write_text(lines(A))
+    run = {"route": "add", "file_name": str(path), "upload_id": sha256(path.read_bytes())[:16]}
+    assert label_command(run, ["chip"]) == f"benchledger add {path} --chip NAME"
+    (tmp_path / "next").write_text(lines(A, A))
+    (tmp_path / "next").replace(path)
+    assert label_command(run, ["chip"]).startswith(f"benchledger explain {run['upload_id']} --raw")
 
 
 def test_the_sender_is_told_which_labels_are_missing():

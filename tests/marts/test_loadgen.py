@@ -64,10 +64,17 @@ def _invalid(tokens_per_s):
     return loadgen_run(tokens_per_s, result_validity="INVALID")
 
 
+def _dated(tokens_per_s, date):
+    return detail(loadgen_run(tokens_per_s, test_datetime=f"{date}T12:00:00Z"))
+
+
 def _stream(latency_ms):
     return loadgen_run(scenario="SingleStream", early_stopping_latency_ss=int(latency_ms * 1e6))
 
 
+PUBLISHED_LOG = _dated(30_000.5, "2026-06-01")
+OVERLOADED = _invalid(12_000.0) | {"result_scheduled_samples_per_sec": 110.0}
+ONE_SAMPLE = loadgen_run(effective_performance_issue_same=True)
 # Host: what it was sold on, its runs in order, the outcome, and words of the message.
 CASES = {
     "at99": ("server", [loadgen_run(29_700.0)], "pass", "99.0%"),
@@ -97,6 +104,32 @@ CASES = {
     "pushed": ("server", [loadgen_run(), _invalid(33_000.0)], "pass", "100.0%"),
     "relapsed": ("server", [loadgen_run(), _invalid(30_000.0)], "warn", "did not hold up"),
     "unproven-repair": ("server", [loadgen_run(20_000.0), _invalid(30_000.0)], "fail", "66.7%"),
+    "collapsed": ("server", [loadgen_run(), OVERLOADED], "warn", "did not hold up"),
+    "one-sample": ("server", [ONE_SAMPLE], "untested", "repeats one sample"),
+    "eased-off": (
+        "server",
+        [loadgen_run(), loadgen_run(9000.0)],
+        "fail",
+        "reached 100.0%. It has no",
+    ),
+    "doubled": ("server", [loadgen_run(58_000.0)], "pass", "far above the sold figure"),
+    "cut": ("server", [loadgen_run(effective_min_duration_ms=None)], "pass", "how long"),
+    "copied": ("server", [_dated(24_000.0, "2026-05-01"), PUBLISHED_LOG], "fail", "80.0%"),
+    "bad-clock": ("server", [_dated(29_901.0, "1970-01-01")], "pass", "its date is doubtful"),
+    "bad-clock-fast": (
+        *("server", [_dated(24_001.0, "2026-05-01"), _dated(29_902.0, "2099-01-01")]),
+        *("fail", "80.0%"),
+    ),
+    "bad-clock-slow": (
+        *("server", [_dated(29_903.0, "2026-05-01"), _dated(24_002.0, "1970-01-01")]),
+        *("fail", "80.0%"),
+    ),
+    "bad-clock-repaired": (
+        "server",
+        [_dated(24_003.0, "2099-01-01"), loadgen_run()],
+        "pass",
+        "100",
+    ),
     "sold-on-half": ("half", [loadgen_run()], "untested", "ran on 4 accelerators"),
     "unknown-limits": ("no limits", [loadgen_run()], "untested", "limits are unknown"),
     "unknown-id": (None, [loadgen_run()], "untested", "no result in the warehouse"),
@@ -111,7 +144,7 @@ LABELS = {
     "other-count": {"accelerators": 16},
     "other-chip": {"chip": "B200"},
 }
-SERVERS = ("at99", "at85", "no-run", "slowed", "unordered")
+SERVERS = ("at99", "at85", "no-run", "slowed", "unordered", "bad-clock")
 UNORDERED = loadgen_run(29_123.456)
 
 
@@ -119,7 +152,12 @@ UNORDERED = loadgen_run(29_123.456)
 def delivered(once, empty):
     def fill(folder):
         site, repo = empty.copy(folder / "home"), Repo(folder / "repo")
-        repo.commit({"summary.csv": summary_csv(list(map(_published_row, PUBLISHED)))})
+        repo.commit(
+            {
+                "summary.csv": summary_csv(list(map(_published_row, PUBLISHED))),
+                f"{_path('server')}/performance/run_1/mlperf_log_detail.txt": PUBLISHED_LOG,
+            }
+        )
         site.configure(mlperf=[{"release": "v6.1", "repo": repo.path, "official": True}])
         site.fetch()
         order = ["order_name,host,accelerator,gpus,sold_on_result_id"]
@@ -128,7 +166,8 @@ def delivered(once, empty):
             order.append(f"po-1,{host},H100 SXM,8,{result_id}")
             for run in runs:
                 labels = {"model": MODEL} | LABELS.get(host, {})
-                keep(site, summary(run | {"sut_name": host}), host=host, **labels)
+                log = summary(run | {"sut_name": host}) if isinstance(run, dict) else run
+                keep(site, log, host=host, **labels)
         keep(site, "\n".join(order), *map(healthy_report, SERVERS))
         keep(site, summary(UNORDERED), host="unordered", model=MODEL)
         keep(site, detail(UNORDERED), summary(UNORDERED).replace("\n", "\r\n"))
@@ -155,6 +194,15 @@ def test_a_server_at_85_pct_is_refused_and_one_at_99_pct_is_accepted(delivered):
         run_id = delivered.one("select run_id from loadgen_runs where hostname = ?", host)
         for text in (figure, run_id, "30,000 Tokens/s", _result_id("server"), _path("server")):
             assert text in page.stdout
+
+
+def test_what_a_run_leaves_open_stands_beside_the_acceptance(delivered):
+    accepted = delivered.cli("gpus", "--host", "bad-clock", "--check")
+    assert "bad-clock: LoadGen run: its date is doubtful." in accepted.stdout + accepted.stderr
+    assert delivered.one("select caveats from loadgen_judgements where server_name = 'at99'") == []
+    assert delivered.one("select caveats from loadgen_runs where copied_result_id is not null") == [
+        f"its log is a copy of the published one of result {_result_id('server')}"
+    ]
 
 
 def test_a_run_without_an_order_is_placed_among_results_of_its_chip_and_count(delivered):

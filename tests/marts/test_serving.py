@@ -64,12 +64,14 @@ def _plant_odd_runs(site):
         "not a number": vllm_run(815.0, output_throughput=float("nan")),
         "inflated": vllm_run(816.0, output_throughput=81600.0),
         "not streamed": vllm_run(817.0, median_tpot_ms=0.0004),
+        "no input": vllm_run(822.0, total_input_tokens=0),
         "burst": vllm_run(818.0, completed=64),
         "extreme\nname": vllm_run(819.0, output_throughput=1e-320, duration=1e13),
     }
     for model, run in odd.items():
         keep(site, run, model=model, **H200)
     keep(site, vllm_run(820.0, model_id="/model"))
+    keep(site, vllm_run(823.0, model_id="/models/heron/FP8"))
     keep(site, sglang_run(821.0, model="unlabelled"))
     keep(site, console(TWIN), model="twin", host="twin-host", **H200)
     keep(site, lines(FIRST), model="grown", **H200)
@@ -87,7 +89,7 @@ def _plant_servers(site):
         keep(site, run, host=f"fine{number}", chip="H100 SXM", **known)
     keep(site, vllm_run(2100.0), host="slow", **known)
     keep(site, vllm_run(2101.0, cap=32), host="other-load", chip="H100 SXM", **known)
-    keep(site, vllm_run(1000.0, failed=300), host="broken", chip="H100 SXM", **known)
+    keep(site, vllm_run(1000.0, failed=300, day=2), host="fine0", chip="H100 SXM", **known)
 
     def history(host, *runs):
         keep(site, *runs, host=host, chip="H100", **known | {"model": host})
@@ -96,6 +98,14 @@ def _plant_servers(site):
     history("repaired", vllm_run(3011.0, day=2), vllm_run(2000.0))
     history("misdated", vllm_run(3012.0, date="20990101-000000"))
     history("misdated", vllm_run(2001.0, date="19700101-000000"))
+    history("unproven", vllm_run(3013.0), vllm_run(2002.0, day=2))
+    history("unproven", vllm_run(3014.0, date="20990101-000000"))
+    history(
+        "drafting", vllm_run(3015.0, spec_decode_acceptance_length=2.5), vllm_run(2003.0, day=2)
+    )
+    history("ramped", vllm_run(3016.0), vllm_run(2004.0, day=2, ramp_up_strategy="linear"))
+    history("quantized", sglang_run(3017.0, server={"quantization": "awq"}), sglang_run(2005.0))
+    history("prompts", sglang_run(3018.0) | {"dataset_name": "sharegpt"}, sglang_run(2006.0))
     paced = [{"day": 1, "tpot_ms": 20.0}, {"day": 2, "tpot_ms": 40.0}]
     history("paced", *(vllm_run(1500.0, cap=None, request_rate=3.0, **each) for each in paced))
 
@@ -188,6 +198,7 @@ def test_broken_runs_are_kept_marked_and_on_no_curve(served):
         "nothing": "no request completed",
         "not a number": "no throughput was measured",
         "extreme\nname": "no throughput was measured",
+        "no input": "no input token was counted",
         "inflated": "its throughput is not its tokens over its duration",
         "fleet": "300 of 940 requests failed",
     }
@@ -203,6 +214,7 @@ def test_labels_come_from_flags_the_file_and_a_known_host(served):
         "select model, accelerator, total_accelerators, hostname, group_id, is_ranked"
         " from serving_runs where file_model = '/model'"
     ) == (None, None, None, None, None, False)
+    assert served.one("select model from serving_runs where file_model like '%/FP8'") is None
     assert served.one(
         "select server_name, accelerator from serving_runs where hostname = 'slow'"
     ) == ("slow.example.org", "NVIDIA H100 SXM")
@@ -227,6 +239,7 @@ def test_only_a_server_well_behind_on_the_same_setup_and_load_gets_a_finding(ser
         ("misdated", "serving_degraded", "fail", 34),
         ("paced", "serving_degraded", "warn", 50),
         ("slow.example.org", "serving_behind_fleet", "fail", 30),
+        ("unproven", "serving_degraded", "fail", 34),
     ]
     assert served.one("select count(*) from serving_judgements where server_name ^@ 'fine'") == 12
 
@@ -243,7 +256,22 @@ def test_a_finding_counts_in_the_verdict(served):
     assert served.rows(
         "select server_name, verdict from gpu_servers where gpus > 0 order by 1"
     ) == [("aged", "warn"), ("fine0", "pass"), ("slow.example.org", "fail")]
-    assert served.one("select count(*) from gpu_findings where rule ^@ 'serving_'") == 4
+    assert served.one("select count(*) from gpu_findings where rule ^@ 'serving_'") == 5
+
+
+def test_a_broken_latest_run_is_a_caveat_of_its_server(served):
+    assert served.rows(
+        "select server_name from gpu_servers where caveats::varchar like '%serving run%broken%'"
+    ) == [("fine0",)]
+
+
+def test_a_family_as_a_label_is_marked_and_hides_none_of_its_chips(served):
+    assert _of(served, "repaired", "distinct caveats") == [
+        "its chip is none that `accelerators` lists"
+    ]
+    with open_warehouse(served) as warehouse:
+        points = serving(warehouse, Choice(chips=("H100",)), Limits()).rows.records()
+    assert {point["accelerator"] for point in points} == {"H100", "NVIDIA H100 SXM"}
 
 
 def test_the_command_shows_curves_and_no_secret(served):
@@ -264,11 +292,9 @@ def test_labelling_twins_explain_and_retract(served, tmp_path):
     site = served.copy(tmp_path / "home")
     console_id = _of(site, "twin", "run_id")
     [unlabelled] = _answer(site, "unlabelled")["unranked"]
-    _, *arguments = shlex.split(unlabelled["command"].replace("NAME", "B200").replace(" P", " fp4"))
-    (tmp_path / unlabelled["file_name"]).write_text(
-        json.dumps(sglang_run(821.0, model="unlabelled"))
-    )
-    site.cli(*arguments, cwd=tmp_path)
+    command = unlabelled["command"].replace("NAME", "B200").replace(" P", " fp4")
+    (_, *printing), (_, *adding) = map(shlex.split, command.split(" | "))
+    site.cli(*adding, stdin=site.cli(*printing).stdout)
     keep(site, TWIN, json.dumps(TWIN, indent=2))
     slow_id = site.one("select run_id from serving_runs where hostname = 'slow'")
     retract(site, slow_id[:8], "wrong flags", undo=False)

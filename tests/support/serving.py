@@ -122,6 +122,7 @@ def loadgen_run(tokens_per_s=30_000.0, scenario="Server", **changes):
         "requested_server_tpot_latency": 200_000_000,
         "effective_scenario": scenario,
         "effective_min_duration_ms": 600_000,
+        "effective_performance_issue_same": False,
         "result_validity": "VALID",
         "result_99.00_percentile_latency_ns": 50_000_000_000 + round(1000 * tokens_per_s),
     }
@@ -159,12 +160,16 @@ _SUMMARY_LABELS = {
     "requested_server_ttft_latency": "ttft_latency (ns)",
     "requested_server_tpot_latency": "tpot_latency (ns)",
     "effective_min_duration_ms": "min_duration (ms)",
+    "effective_performance_issue_same": "performance_issue_same ",
 }
 
 
 def summary(run):
+    def printed(value):
+        return format(value, {float: ".2f", bool: "d"}.get(type(value), ""))
+
     figures = (
-        f"{label}: {f'{run[key]:.2f}' if isinstance(run[key], float) else run[key]}"
+        f"{label}: {printed(run[key])}"
         for key, label in _SUMMARY_LABELS.items()
         if run.get(key) is not None
     )
@@ -194,7 +199,8 @@ def every_column():
         "power_end": "05-01-2026 12:10:00.100",
     }
     files = [
-        json.dumps(vllm_run(cap=4, request_rate=2.5, failed=0)),
+        json.dumps(vllm_run(cap=4, request_rate=2.5, failed=0, ramp_up_strategy="linear")),
+        lines(sglang_run(700.0, cap=2, server={"quantization": "fp8"})),
         lines(sglang_run(900.0, cap=2) | {"accept_length": 2.5}, sglang_run(500.0, cap=1)),
         console(vllm_run(2000.0, cap=32, failed=0)),
         console(sglang_run(900.0, cap=2)),

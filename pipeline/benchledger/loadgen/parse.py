@@ -18,7 +18,13 @@ _SUMMARY_TITLE = "MLPerf Results Summary"
 _DETAIL_MARK = ":::MLLOG"
 _DETAIL_KEYS = ('"loadgen_version"', '"effective_scenario"', '"result_validity"')
 _RUN_START = re.compile(rf'{_SUMMARY_TITLE}|{_DETAIL_MARK} ?\{{"key": ?"loadgen_version"')
-_VERDICT = re.compile(r"Result is ?: ?(IN)?VALID")
+# Followed by a quote, the words are a text in JSON, such as one that a model generated.
+_SUMMARY_MARKS = [
+    re.compile(words + r'[^"\n]{0,200}$', re.MULTILINE)
+    for words in (_SUMMARY_TITLE, "Result is ?: ?(IN)?VALID")
+]
+_ISSUE_SAME = re.compile(r'performance_issue_same(?:", ?"value")? *: *(0|1|false|true)\b')
+_ERROR = re.compile(r'"is_error": ?true|\d ERRORS? encountered')
 # Column: its key in the detail log, and its label in the summary.
 _SETTINGS = {
     "min_duration_ms": ("effective_min_duration_ms", "min_duration (ms)"),
@@ -38,7 +44,7 @@ _STARTED_AT = re.compile(_MEMBER.format("test_datetime") + r'"([\dT:-]{19})Z"')
 
 
 def is_loadgen_log(text: str) -> bool:
-    return _SUMMARY_TITLE in text or _is_detail(text) or _VERDICT.search(text) is not None
+    return _is_detail(text) or any(mark.search(text) for mark in _SUMMARY_MARKS)
 
 
 def parse_loadgen_log(text: str) -> Parsed:
@@ -76,6 +82,9 @@ def _row(run: str) -> Row:
     for column, patterns in _SETTING_PATTERNS.items():
         if setting := patterns[form].search(run):
             row[column] = float(setting[1])
+    if issue_same := _ISSUE_SAME.search(run):
+        row["repeats_one_sample"] = issue_same[1] in ("1", "true")
+    row["has_errors"] = _ERROR.search(run) is not None
     if started := _STARTED_AT.search(run):
         with contextlib.suppress(ValueError):
             row["started_at"] = datetime.fromisoformat(started[1])

@@ -22,7 +22,7 @@ def _describe(frames: Frames, host: str | None, labels: Labels) -> dict[str, Des
     }
     notes = []
     if missing := [flag for flag, value in stated.items() if not value]:
-        notes.append(f"to be compared it needs {' '.join(missing)}, unless they were given before")
+        notes.append(f"to be compared it needs {' '.join(missing)} (earlier labels still hold)")
     files = frames[OwnLog].group_by("sha256").agg("scenario", "validity")
     return {
         digest: Description(

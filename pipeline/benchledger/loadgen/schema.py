@@ -18,6 +18,8 @@ class OwnLog(PerformanceLog):
     scenario: str = pa.Field(isin=("Offline", "Server", "SingleStream", "MultiStream"))
     validity: str = pa.Field(isin=("VALID", "INVALID"))
     started_at: datetime = optional()
+    has_errors: bool
+    repeats_one_sample: bool = optional()
     min_duration_ms: float = measure()
     target_latency_ns: float = measure()
     target_ttft_ns: float = measure()

@@ -76,7 +76,8 @@ def server_page(
 
 def _summary(server: Record) -> Record:
     bandwidth, expected = server["busbw_gb_per_s"], server["gpus_expected"]
-    hardware = f"{server['gpus'] or 'untested'} x {server['accelerator'] or 'unknown model'}"
+    chip = server["accelerator"] or "unknown model"
+    hardware = f"{server['gpus']} x {chip}" if server["gpus"] else "none tested"
     if expected not in (None, server["gpus"]):
         hardware += f", of {expected} expected"
     is_waived = server["status"] == "accepted" and server["verdict"] != "pass"

@@ -1,8 +1,13 @@
 """The labels of users' own benchmarks: the host that one names, and those that a run lacks."""
 
+import functools
 import shlex
+import stat
 from collections.abc import Iterable
+from pathlib import Path
 
+from benchledger.files import sha256
+from benchledger.limits import MAX_FILE_BYTES
 from benchledger.queries.names import resolve
 from benchledger.warehouse.reader import Record, Warehouse
 
@@ -16,13 +21,33 @@ _PLACEHOLDERS = {
 
 
 def label_command(run: Record, missing: Iterable[str]) -> str:
-    """The inbox and HTTP leave no file behind, so the ledger's copy is added again."""
+    """Where the file is gone, or a later run has overwritten it, the ledger's copy is added."""
     values = _PLACEHOLDERS | {"accelerators": run.get("server_accelerators") or "N"}
     flags = " ".join(f"--{label} {values[label]}" for label in missing)
     name = run["file_name"]
-    if run["route"] == "add" and name.isprintable() and not name.startswith(("-", "/dev/", "http")):
+    if run["route"] == "add" and _still_holds(name, run["upload_id"]):
         return f"benchledger add {shlex.quote(name)} {flags}"
     return f"benchledger explain {run['upload_id']} --raw | benchledger add /dev/stdin {flags}"
+
+
+def _still_holds(name: str, upload_id: str) -> bool:
+    if not name.isprintable() or name.startswith(("-", "/dev/")):
+        return False
+    try:
+        status = Path(name).stat()
+        return (
+            stat.S_ISREG(status.st_mode)
+            and status.st_size <= MAX_FILE_BYTES
+            and _digest(name, status.st_ino, status.st_ctime_ns).startswith(upload_id)
+        )
+    except OSError:
+        return False
+
+
+@functools.lru_cache(maxsize=256)
+def _digest(name: str, *_version: int) -> str:
+    """One file can hold thousands of runs."""
+    return sha256(Path(name).read_bytes())
 
 
 def resolve_server(warehouse: Warehouse, host: str, source: str) -> str:

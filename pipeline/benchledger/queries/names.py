@@ -47,12 +47,16 @@ def resolve_chips(warehouse: Warehouse, typed: Iterable[str]) -> tuple[str, ...]
     ).values
     chips = {name: chip for _, chip in spellings for name in (chip, _VENDOR.sub("", chip))}
     aliases = {name: chip for text, chip in spellings for name in (text, _VENDOR.sub("", text))}
+    listed = set(warehouse.column("select accelerator from accelerators"))
     found: list[str] = []
     for text in texts:
         words = f" {_words(text)} "
         exact = [chip for name, chip in chips.items() if _key(name) == _key(text)]
         family = [chip for chip in chips.values() if words in f" {_words(chip)} "]
-        found += exact or family or [(aliases | chips)[resolve(text, aliases | chips, "chip")]]
+        # Someone's label "H100" must not hide the H100 SXM.
+        is_listed = not listed.isdisjoint(exact)
+        named = exact if is_listed else exact + family
+        found += named or [(aliases | chips)[resolve(text, aliases | chips, "chip")]]
     return tuple(dict.fromkeys(found))
 
 

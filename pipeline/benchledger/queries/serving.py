@@ -130,7 +130,8 @@ def _load(point: Record) -> str:
         parts.append(f"{point['concurrency']} at a time")
     if point["request_rate_per_s"]:
         parts.append(f"{rounded(point['request_rate_per_s'])}/s")
-    return ", ".join(parts) or f"{point['completed_requests']} requests"
+    requests = point["completed_requests"]
+    return ", ".join(parts) or f"{requests} request{'s' * (requests != 1)}"
 
 
 def _line(point: Record, limits: Limits) -> Record:
@@ -208,7 +209,7 @@ def _notes(warehouse: Warehouse, groups: list[Record], unranked: int) -> list[st
             bound = ", a lower bound" if point["price_basis"] == "chips only" else ""
             notes.append(
                 f"{_hardware(point)} costs {rounded(point['price_usd_per_hour'])} USD an hour"
-                f" ({point['price_basis']}{bound}): {point['price_source']}."
+                f" ({point['price_basis']}{bound}, {point['price_date']}): {point['price_source']}."
             )
     if groups and not notes:
         notes.append("For costs, add a price_usd_per_hour: `benchledger template prices`.")

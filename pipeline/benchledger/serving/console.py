@@ -11,6 +11,7 @@ _COLUMN_BY_LABEL = {
     "backend": "backend",
     "traffic request rate": "request_rate_per_s",
     "request rate configured (rps)": "request_rate_per_s",
+    "traffic ramp-up strategy": "ramp_up",
     "burstiness factor": "burstiness",
     "maximum request concurrency": "concurrency",
     "max request concurrency": "concurrency",
@@ -37,7 +38,7 @@ _COLUMN_BY_LABEL = {
 _LABEL = re.compile(f"({'|'.join(map(re.escape, _COLUMN_BY_LABEL))})$")
 _VALUE = re.compile(r"\s*(not set|\S*)")
 # vLLM prints the load before the run, and older versions only there.
-_ANNOUNCED = ("request_rate_per_s", "burstiness", "concurrency")
+_ANNOUNCED = ("request_rate_per_s", "ramp_up", "burstiness", "concurrency")
 _COLUMN_BY_ARGUMENT = {
     "backend": "backend",
     "model": "file_model",

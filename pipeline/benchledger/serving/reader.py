@@ -39,9 +39,7 @@ def _describe(frames: Frames, host: str | None, labels: Labels) -> dict[str, Des
         }
         notes = []
         if missing := [flag for flag, value in stated.items() if not value]:
-            notes.append(
-                f"to be ranked it needs {' '.join(missing)}, unless they were given before"
-            )
+            notes.append(f"to be ranked it needs {' '.join(missing)} (earlier labels still hold)")
         if labels.model and models > 1:
             notes.append("it names several models, so a run that names one keeps its own")
         described[digest] = Description("1 run" if runs == 1 else f"{runs:,} runs", notes)

@@ -39,7 +39,8 @@ _KEY_BY_COLUMN = {
     "p99_tpot_ms": "p99_tpot_ms",
     "median_itl_ms": "median_itl_ms",
     "median_e2e_ms": "median_e2el_ms",
-    "accept_length": "accept_length",
+    "accept_length": "spec_decode_acceptance_length",
+    "ramp_up": "ramp_up_strategy",
 }
 # A run starts a line, or follows the one before it directly. No JSON string can hold either.
 _NEXT_RUN = re.compile(r'\n(?=\{)|\}(?=\{"\w+":)')
@@ -102,7 +103,11 @@ def _run(record: Any) -> Row | str:
     if _SGLANG_MARK not in record:
         run["backend"] = run["backend"] or record.get("endpoint_type")
         return run | {"tool": "vllm", "local_time": _local_time(record.get("date"))}
-    run |= {"tool": "sglang", "median_e2e_ms": record.get("median_e2e_latency_ms")}
+    run |= {
+        "tool": "sglang",
+        "median_e2e_ms": record.get("median_e2e_latency_ms"),
+        "accept_length": record.get("accept_length"),
+    }
     # Only the details, with an entry for each request, tell how many were sent.
     if isinstance(errors := record.get("errors"), list) and errors:
         run["requests"] = len(errors)
@@ -126,7 +131,11 @@ def _server(info: Any) -> Row:
         workers = (worker for each in lists if isinstance(each, list) for worker in each)
         worker = next((each for each in workers if isinstance(each, dict)), {})
         return {"file_model": worker.get("model_path"), "server_version": worker.get("version")}
-    server = {"file_model": info["model_path"], "server_version": info.get("version")}
+    server = {
+        "file_model": info["model_path"],
+        "server_version": info.get("version"),
+        "server_quantization": info.get("quantization"),
+    }
     tp, dp, pp = sizes = info.get("tp_size"), info.get("dp_size", 1), info.get("pp_size", 1)
     if all(type(size) is int and 0 < size < 10_000 for size in sizes):
         server["parallelism"] = f"tp{tp} dp{dp} pp{pp}"

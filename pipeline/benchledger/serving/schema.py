@@ -22,6 +22,7 @@ class ServingResult(RowFrame):
     concurrency: int = measure(high=_LARGEST)
     request_rate_per_s: float = measure(high=_LARGEST)
     is_rate_unlimited: bool = optional()
+    ramp_up: str = optional()
     burstiness: float = measure(high=_LARGEST)
     requests: int = measure(high=_LARGEST)
     completed: int = measure(high=_LARGEST, required=True)
@@ -45,6 +46,7 @@ class ServingResult(RowFrame):
 
     server_version: str = optional()
     server_accelerators: int = measure(high=_LARGEST)
+    server_quantization: str = optional()
     parallelism: str = optional()
     accept_length: float = measure(high=_LARGEST)
 

@@ -72,6 +72,14 @@ def _stated(host: str | None, labels: Labels) -> dict[str, object]:
     return stated | {"host": host} if host else stated
 
 
+def _changes(before: dict[str, object], now: dict[str, object]) -> list[str]:
+    return [
+        f"its {label} was given as {before[label]}, and is now {value}"
+        for label, value in now.items()
+        if before.get(label, value) != value
+    ]
+
+
 class Intake:
     """Not for several threads at once."""
 
@@ -110,6 +118,7 @@ class Intake:
                 receipt.status = "duplicate"
             else:
                 uploads[digest] = Upload(digest, name, route, host, labels, at=utc_now())
+                receipt.notes = [*receipt.notes, *_changes(known or {}, _stated(host, labels))]
             if receipt.upload_id in self._retracted:
                 restore = f"it is retracted; `retract {receipt.upload_id} --undo` restores it"
                 receipt.notes = [*receipt.notes, restore]

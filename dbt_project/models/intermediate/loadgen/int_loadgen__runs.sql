@@ -120,8 +120,8 @@ select
             then format('its log has no figure in {}', measured.unit)
         when measured.min_duration_ms < 600000
             then 'it was set to run for less than MLPerf''s 10 minutes'
+        when measured.repeats_one_sample then 'it repeats one sample (performance_issue_same)'
     end as problem,
-    if({{ is_credible('measured.started_at') }}, 'tool', 'upload') as dated_by,
-    if(dated_by = 'upload', measured.received_at, measured.started_at) as tested_at
+    {{ run_date('measured.started_at', 'tool') }}
 from measured
 left join latest_limits using (run_id)

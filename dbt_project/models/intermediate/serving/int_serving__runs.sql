@@ -7,6 +7,7 @@
     'retokenized_tokens', 'output_tokens_per_second', 'mean_ttft_ms', 'median_ttft_ms',
     'p99_ttft_ms', 'mean_tpot_ms', 'median_tpot_ms', 'p99_tpot_ms', 'median_itl_ms',
     'median_e2e_ms', 'server_version', 'server_accelerators', 'parallelism', 'accept_length',
+    'server_quantization', 'ramp_up',
 ] -%}
 
 -- The JSON is exact. The console fills in what it lacks, such as SGLang's number of requests.
@@ -29,11 +30,12 @@ named as (
         {{ short_model('file_model') }} as short_file_model,
         case
             when label_model is not null then label_model
-            -- A mount point such as /model could hold anything.
+            -- A mount point such as /model, or a folder such as fp8, could hold anything.
             when
                 regexp_full_match(
                     lower(short_file_model),
                     '\.*|models?|weights|checkpoints?(-\d+)?|data|default|final|hf|latest|main'
+                    || '|(nv|mx)?(fp|bf|int)\d+|awq|gptq|quantized|merged|base|chat|instruct|v?\d+'
                 )
                 then null
             when regexp_full_match(file_model, '\w[\w.-]*/[\w.-]+') then file_model
@@ -67,6 +69,7 @@ judged as (
                 )
             when completed = 0 then 'no request completed'
             when output_tokens = 0 then 'no token was generated'
+            when input_tokens = 0 then 'no input token was counted'
             when duration_s = 0 or coalesce(output_tokens_per_second, 0) < 0.005
                 then 'no throughput was measured'
             when throughput_mismatch > 1 then 'its throughput is not its tokens over its duration'
@@ -153,8 +156,8 @@ select
     judged.*,
     grouped.group_id,
     names.accelerator as stated_chip,
-    if({{ is_credible('judged.local_time') }}, 'local_time', 'upload') as dated_by,
-    if(dated_by = 'upload', judged.received_at, judged.local_time) as tested_at
+    names.is_mapped as is_chip_known,
+    {{ run_date('judged.local_time', 'local_time') }}
 from judged
 left join grouped using (run_id)
 left join names on judged.label_chip = names.name

@@ -192,7 +192,7 @@ select
             end
         ],
         lambda caveat: caveat is not null
-    ) as caveats,
+    ) || coalesce(benchmarks.caveats, []) as caveats,
     coalesce(orders.order_names, []) as order_names,
     coalesce(orders.gpus, hosts.most_gpus) as gpus_expected,
     coalesce(gpus.untested_gpus, 0) as untested_gpus,
@@ -204,3 +204,4 @@ left join reports using (server_name)
 left join gpus using (server_name)
 left join findings using (server_name)
 left join orders using (server_name)
+left join {{ ref('int_gpu__benchmark_caveats') }} as benchmarks using (server_name)

@@ -58,7 +58,8 @@ models:
       - name: is_valid
         data_type: boolean
         description: >-
-          LoadGen calls it VALID, it has a figure, and it was not set to run under 10 minutes.
+          LoadGen calls it VALID, it has a figure, and it was not set to run under 10 minutes or to
+          repeat one sample.
       - name: problem
         data_type: varchar
         description: Why it is not valid.
@@ -88,7 +89,7 @@ models:
       - name: dated_by
         data_type: varchar
         description: >-
-          Where tested_at is from: `tool` or `upload`.
+          Where tested_at is from: `tool` or else `upload`, or `doubtful` if the log's date cannot be.
       - name: run_order
         data_type: bigint
         description: Its place in time among all runs. The order of upload breaks ties.
@@ -109,6 +110,9 @@ models:
         data_type: varchar
         description: >-
           How that file arrived: `add`, `inbox` or `http`.
+      - name: caveats
+        data_type: varchar[]
+        description: What casts doubt on it without making it invalid.
 
   - name: loadgen_judgements
     description: >-
@@ -166,7 +170,7 @@ models:
         description: A promise has no proof either way.
       - name: dated_by
         data_type: varchar
-        description: Where tested_at is from; `upload` if the file has no credible date.
+        description: Where tested_at is from, as in loadgen_runs.
       - name: sold_result_id
         data_type: varchar
         description: The result that it was sold on. Null if the order's id names none, or several.
@@ -182,3 +186,6 @@ models:
       - name: share_of_sold_pct
         data_type: double
         description: The run's speed as a share of the sold one. Not verified by MLCommons.
+      - name: caveats
+        data_type: varchar[]
+        description: What the comparison leaves open. Also in gpu_servers.caveats.

@@ -1,3 +1,5 @@
+{%- set implausible_share_pct = 125 -%}
+
 with lines as (
     select * from {{ ref('int_orders__lines') }}
     where sold_on_result_id is not null
@@ -117,7 +119,12 @@ attempts as (
                 then format('its figure is in {}', runs.unit)
         end as difference,
         coalesce(difference, runs.problem, missed_limits.problem) as flaw,
-        runs.scenario = promises.scenario as is_same_scenario
+        runs.scenario = promises.scenario as is_same_scenario,
+        case
+            when flaw is not null then null
+            when promises.is_lower_better then 100 * promises.result_value / runs.result_value
+            else 100 * runs.result_value / promises.result_value
+        end as share_pct
     from promises
     inner join {{ ref('loadgen_runs') }} as runs using (server_name)
     left join missed_limits
@@ -125,17 +132,31 @@ attempts as (
     where promises.obstacle is null
 ),
 
--- The latest run that counts or, without one, the one that came closest.
+histories as (
+    select
+        *,
+        {{ has_later_run('alike') }} as has_later_run,
+        count(*) over alike as alike_runs,
+        arg_max({ 'run_id': run_id, 'share_pct': share_pct }, (share_pct, run_order)) over alike
+            as best
+    from attempts
+    window alike as (partition by order_name, server_name, flaw is null, copied_result_id is null)
+),
+
+-- The latest run that counts or, without one, the one that came closest. A published log gives way
+-- to any run of the server's own.
 standing as (
-    select * from attempts
+    select * from histories
     qualify row_number() over (
         partition by order_name, server_name
-        order by flaw is null desc, difference is null desc, run_order desc
+        order by
+            difference is not null, copied_result_id is not null, flaw is not null,
+            flaw is null and has_later_run, share_pct asc, run_order desc
     ) = 1
 ),
 
 -- A server that has slowed down no longer gives a valid run at the load that it once carried.
--- Failing at a higher load is how people find the limit.
+-- Failing at a higher load is how people find the limit, but such a run still gets as much done.
 relapses as (
     select
         standing.order_name,
@@ -143,10 +164,14 @@ relapses as (
         arg_max(later, later.run_order) as run
     from standing
     inner join attempts as later using (order_name, server_name)
+    cross join {{ thresholds() }} as thresholds
     where
-        standing.flaw is null and later.difference is null and later.is_same_scenario
-        and later.run_order > standing.run_order
-        and coalesce(later.scheduled_samples_per_s <= 1.01 * standing.scheduled_samples_per_s, true)
+        standing.flaw is null and later.flaw is not null and later.difference is null
+        and later.is_same_scenario and later.run_order > standing.run_order
+        and (
+            later.scheduled_samples_per_s > 1.01 * standing.scheduled_samples_per_s
+            and 100 * (1 - later.result_value / standing.result_value) < thresholds.behind_fail_pct
+        ) is not true
     group by all
 ),
 
@@ -156,17 +181,33 @@ judged as (
         standing as run,
         relapses.run as relapse,
         standing.run_id is null or standing.flaw is not null as is_untested,
-        case
-            when is_untested then null
-            when promises.is_lower_better then 100 * promises.result_value / standing.result_value
-            else 100 * standing.result_value / promises.result_value
-        end as share_of_sold_pct,
+        standing.share_pct as share_of_sold_pct,
         case
             when round(100 - share_of_sold_pct, 6) >= thresholds.behind_fail_pct then 'fail'
             when round(100 - share_of_sold_pct, 6) >= thresholds.behind_warn_pct then 'warn'
             when is_untested or relapses.run is not null then 'warn'
             else 'pass'
-        end as severity
+        end as severity,
+        list_filter(
+            list_concat(
+                list_transform(standing.caveats, lambda caveat: format('LoadGen run: {}.', caveat)),
+                [
+                    case
+                        when
+                            not {{ is_ordered_chip('promises.accelerator', 'ordered_accelerator') }}
+                            then format(
+                                'The sold result ran on {}, not {}.',
+                                promises.accelerator, promises.ordered_accelerator
+                            )
+                    end,
+                    case
+                        when share_of_sold_pct > {{ implausible_share_pct }}
+                            then 'LoadGen run: far above the sold figure; check its labels.'
+                    end
+                ]
+            ),
+            lambda caveat: caveat is not null
+        ) as caveats
     from promises
     cross join {{ thresholds() }} as thresholds
     left join standing using (order_name, server_name)
@@ -206,10 +247,14 @@ select
                 then 'A run can be no faster than its target_qps.'
         end,
         case
-            when not {{ is_ordered_chip('accelerator', 'ordered_accelerator') }}
-                then format('That result ran on {}, not {}.', accelerator, ordered_accelerator)
+            when severity <> 'pass' and run.best.share_pct > share_of_sold_pct
+                then format('Run {} reached {:.1f}%.', run.best.run_id, run.best.share_pct)
         end,
-        format('The log is a copy of the published one of result {}.', run.copied_result_id)
+        case
+            when not is_untested and run.alike_runs > 1 and run.dated_by = 'upload'
+                then 'It has no date, and is the latest by the order of upload.'
+        end,
+        nullif(array_to_string(caveats, ' '), '')
     ) as message,
     're-test' as remedy,
     coalesce(run.run_id, upload_id) as evidence_id,
@@ -222,5 +267,6 @@ select
     result_value as sold_value,
     case when not is_untested then run.result_value end as measured_value,
     unit,
-    share_of_sold_pct
+    share_of_sold_pct,
+    caveats
 from judged

@@ -44,7 +44,13 @@ select
     runs.upload_id,
     runs.source_row,
     runs.file_name,
-    runs.route
+    runs.route,
+    list_filter([
+        format('its log is a copy of the published one of result {}', copies.result_id),
+        if(runs.dated_by = 'doubtful', 'its date is doubtful', null),
+        if(runs.has_errors, 'LoadGen logged errors', null),
+        if(runs.min_duration_ms is null, 'its log does not say how long it was to run', null)
+    ], lambda caveat: caveat is not null) as caveats
 from runs
 left join hosts on runs.hostname = hosts.host
 left join copies using (run_id)

@@ -175,7 +175,8 @@ models:
       - name: dated_by
         data_type: varchar
         description: >-
-          Where tested_at is from: `local_time` or `upload`.
+          Where tested_at is from: `local_time` or else `upload`, or `doubtful` if the file's date
+          cannot be.
       - name: run_order
         data_type: bigint
         description: Its place in time among all runs. The order of upload breaks ties.
@@ -196,6 +197,15 @@ models:
         data_type: varchar
         description: >-
           How that file arrived: `add`, `inbox` or `http`.
+      - name: is_ramped
+        data_type: boolean
+        description: Its request rate rose during the run, so it judges no server.
+      - name: server_quantization
+        data_type: varchar
+        description: The quantization that an SGLang server was started with.
+      - name: price_date
+        data_type: date
+        description: The date of the price.
 
   - name: serving_judgements
     description: >-
@@ -254,7 +264,7 @@ models:
         description: A promise has no proof either way.
       - name: dated_by
         data_type: varchar
-        description: Where tested_at is from; `upload` if the file has no credible date.
+        description: Where tested_at is from, as in serving_runs.
       - name: shortfall_pct
         data_type: double
         description: How far it is behind; negative if ahead.

@@ -6,15 +6,18 @@ with runs as (
             when concurrency is null or completed_requests < 5 * concurrency
                 then completed_requests + coalesce(failed_requests, 0)
         end as sent_requests,
+        -- vLLM's JSON does not name the dataset, and must still match its console logs.
+        if(tool = 'sglang', dataset, null) as sglang_dataset,
         {{ stable_id(
             'group_id, accelerator, total_accelerators, tool, server_version, parallelism,
             coalesce(accept_length > 1, false), concurrency, request_rate_per_s,
-            coalesce(burstiness, 1), sent_requests'
+            coalesce(burstiness, 1), sent_requests, server_quantization, sglang_dataset'
         ) }} as setup_id
     from {{ ref('serving_runs') }}
     where
         group_id is not null
         and server_name is not null
+        and not is_ramped
         and (concurrency is not null or is_rate_unlimited is not null)
 ),
 
@@ -35,16 +38,24 @@ speeds as (
 ),
 
 -- Against the best earlier run, so that repeating a slow run does not clear it.
-latest as (
+histories as (
     select
         *,
+        {{ has_later_run('own') }} as has_later_run,
         max(speed) over earlier as earlier_speed,
         arg_max(run_id, (speed, run_order)) over earlier as earlier_run_id
     from speeds
     window
-        own as (partition by setup_id, unit, server_name order by run_order desc),
-        earlier as (own rows between 1 following and unbounded following)
-    qualify row_number() over own = 1
+        own as (partition by setup_id, unit, server_name),
+        earlier as (own order by run_order rows between unbounded preceding and 1 preceding)
+),
+
+latest as (
+    select * from histories
+    where not has_later_run
+    qualify row_number() over (
+        partition by setup_id, unit, server_name order by speed asc, run_order desc
+    ) = 1
 ),
 
 comparisons as (
@@ -96,7 +107,7 @@ select
     concat({{ figure('speed') }}, ' ', unit) as observed,
     concat({{ figure('expected_speed') }}, ' ', unit, ', ', basis) as expected,
     format(
-        'Serving {} at {} is {:.0f}% {} {}.{}',
+        'Serving {} at {} is {:.0f}% {} {}.{}{}',
         model,
         concat_ws(
             ' and ',
@@ -108,7 +119,11 @@ select
             end
         ),
         abs(shortfall_pct), if(shortfall_pct < 0, 'above', 'below'), basis,
-        if(severity = 'pass', '', ' Check that the engine and its flags were the same.')
+        if(severity = 'pass', '', ' Check that the engine and its flags were the same.'),
+        if(
+            rule = 'serving_degraded' and dated_by in ('upload', 'doubtful'),
+            ' The run has no sure date, and is the later by the order of upload.', ''
+        )
     ) as message,
     're-test' as remedy,
     run_id as evidence_id,

@@ -29,6 +29,7 @@ quotes as (
             as price_usd_per_hour,
         prices.priced_thing,
         prices.source,
+        prices.price_date,
         prices.upload_id
     from hardware
     inner join {{ ref('prices') }} as prices using (accelerator)
@@ -96,6 +97,11 @@ select
             runs.server_accelerators <> runs.total_accelerators,
             format('its server reports {} accelerators', runs.server_accelerators), null
         ),
+        if(runs.ramp_up is not null, 'its request rate ramps up', null),
+        if(
+            runs.accelerator = runs.stated_chip and not runs.is_chip_known,
+            'its chip is none that `accelerators` lists', null
+        ),
         if(runs.host_accelerator <> runs.accelerator, 'its host has another chip', null)
     ], lambda caveat: caveat is not null) as caveats,
     quotes.price_usd_per_hour,
@@ -120,6 +126,9 @@ select
     runs.upload_id,
     runs.source_row,
     runs.file_name,
-    runs.route
+    runs.route,
+    runs.ramp_up is not null as is_ramped,
+    runs.server_quantization,
+    quotes.price_date
 from runs
 left join quotes using (accelerator, total_accelerators)
