@@ -7,6 +7,7 @@ import contextlib
 import itertools
 import os
 import shutil
+import threading
 
 import duckdb
 import pytest
@@ -30,16 +31,18 @@ def crash_states(site, work, folder, only=""):
     """Copies of the home as `work` has left it before each change whose path has `only` in it."""
     states, numbers = [], itertools.count()
     is_copying = False
+    one_at_a_time = threading.RLock()  # or another thread changes the home while it is copied
 
     def watched(change):
         def call(*arguments, **options):
             nonlocal is_copying
-            if not is_copying and only in str(arguments):
-                is_copying = True
-                with contextlib.suppress(shutil.Error):  # another thread moved a file
-                    states.append(site.copy(folder / f"crash{next(numbers)}"))
-                is_copying = False
-            return change(*arguments, **options)
+            with one_at_a_time:
+                if not is_copying and only in str(arguments):
+                    is_copying = True
+                    with contextlib.suppress(shutil.Error):  # another thread wrote a file
+                        states.append(site.copy(folder / f"crash{next(numbers)}"))
+                    is_copying = False
+                return change(*arguments, **options)
 
         return call
 
