@@ -79,6 +79,3 @@ models:
 
   - name: int_rule__order
     description: Judges each server against what was ordered.
-
-  - name: int_gpu__benchmark_caveats
-    description: One row per server whose own benchmarks leave something open.

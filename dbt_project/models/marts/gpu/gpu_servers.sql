@@ -114,6 +114,32 @@ orders as (
     group by server_name
 ),
 
+-- A broken serving run is more often the client's fault than the server's, so it is no finding.
+benchmark_caveats as (
+    select
+        server_name,
+        unnest(caveats) as caveat
+    from {{ ref('loadgen_judgements') }}
+    where not is_untested
+    union all
+    select
+        server_name,
+        'Its latest serving run at one load is broken: `benchledger serving` says why.' as caveat
+    from {{ ref('serving_runs') }}
+    window same_load as (
+        partition by server_name, lower({{ short_model('model') }}), concurrency, request_rate_per_s
+    )
+    qualify not is_valid and not {{ has_later_run('same_load') }}
+),
+
+benchmarks as (
+    select
+        server_name,
+        list(distinct caveat order by caveat) as caveats
+    from benchmark_caveats
+    group by server_name
+),
+
 servers as (
     select
         server_name,
@@ -204,4 +230,4 @@ left join reports using (server_name)
 left join gpus using (server_name)
 left join findings using (server_name)
 left join orders using (server_name)
-left join {{ ref('int_gpu__benchmark_caveats') }} as benchmarks using (server_name)
+left join benchmarks using (server_name)
