@@ -126,9 +126,11 @@ benchmark_caveats as (
         server_name,
         'Its latest serving run at one load is broken: `benchledger serving` says why.' as caveat
     from {{ ref('serving_runs') }}
-    window same_load as (
-        partition by server_name, lower({{ short_model('model') }}), concurrency, request_rate_per_s
-    )
+    window
+        same_load as (
+            partition by
+                server_name, lower({{ short_model('model') }}), concurrency, request_rate_per_s
+        )
     qualify not is_valid and not {{ has_later_run('same_load') }}
 ),
 
