@@ -283,6 +283,14 @@ def test_a_page_for_one_order_says_nothing_of_another(delivery, form):
     assert "at least 499" in delivery.cli(*page, "--order", "po-rival").stdout
 
 
+@pytest.mark.parametrize("form", ["table", "json"])
+def test_each_order_s_page_has_its_own_length_of_load(delivery, form):
+    page = ("gpus", "--host", "two-lengths", "--format", form, "--order")
+    own = delivery.cli(*page, "po-mixed", "--check", status=1)
+    assert ("at least 120 s" in own.stdout, "3599" in own.stdout + own.stderr) == (True, False)
+    assert "at least 3599 s" in delivery.cli(*page, "po-rival").stdout
+
+
 def test_a_page_for_no_order_shows_the_terms_of_neither(delivery):
     page = delivery.cli("gpus", "--host", "two-orders", "--details").stdout
     assert not re.search("(?i)rival|po-mixed|at least 499|at least 444", page)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchledger.ledger import utc_now
 from benchledger.uploads.retract import retract
 from benchledger.uploads.waive import waive
 from tests.support.captures import (
@@ -17,6 +18,7 @@ LATER = "Fri Mar  6 10:15:00 UTC 2026"
 HOSTS = (
     *("waived", "failed-again", "same-again", "unwaived", "unlinked", "new-card", "attached"),
     *("twin-a", "twin-b", "old-pass-again", "misfiled", "right-host", "by-uuid"),
+    *("copied-pass", "dated-pass"),
 )
 
 
@@ -50,6 +52,10 @@ def nights(once, empty):
         )
         for host in ("twin-a", "twin-b"):
             site.store(failure, host=host)
+        passed = dcgm_diagnostic("", version="3.1.8", level=1)
+        for host in ("copied-pass", "dated-pass"):
+            site.store(passed, host=host)
+            site.store(failure, host=host)
         site.store("the rack, from the front", host="attached")
         site.store(links("right-host", 30.0), host="misfiled")
         site.store(burn_log("by-uuid", errors={1: 5}, date=LATER))
@@ -67,6 +73,8 @@ def nights(once, empty):
         site.store(links("right-host", 30.0), host="right-host")
         site.store("the rack, from the front", host="attached", attach=True)
         site.store(links("old-pass-again"), host="old-pass-again")
+        for host in ("copied-pass", "dated-pass"):
+            site.store(passed, host=host)
         site.publish()
         site.copy(root / "second")
 
@@ -77,6 +85,7 @@ def nights(once, empty):
             burn_log("new-card", date=LATER).replace(gpu_uuid("new-card", 1), "GPU-new"),
             host="new-card",
         )
+        site.store(passed, host="dated-pass", tested_at=utc_now().isoformat())
         retract(site, waivers["unwaived"].id, "no bridges came", undo=False)
         site.publish()
 
@@ -104,6 +113,8 @@ SETTING = ("refused", ["dcgm_software"], [])
         ("twin-a", [SETTING, SOUND, SOUND]),
         ("twin-b", [SETTING] * 3),
         ("old-pass-again", [SLOW] * 3),
+        ("copied-pass", [SETTING] * 3),
+        ("dated-pass", [SETTING, SETTING, SOUND]),
         ("misfiled", [SLOW, SOUND, SOUND]),
         ("right-host", [UNLINKED, SLOW, SLOW]),
     ],

@@ -469,6 +469,14 @@ ORDERS = {
             order(h, busbw=499, name="po-rival").replace("Acme", "Rival"),
         ],
     ),
+    "two-lengths": (
+        "untested load_test",
+        lambda h: [
+            report(h),
+            order(h),
+            promising(h, "min_load_s", 3599).replace("po-mixed", "po-rival"),
+        ],
+    ),
     "exchanged": (
         "pass",
         lambda h: [changed(report(h), name=A100), File(report(f"{h}-new", 2), h), order(h)],

@@ -1,21 +1,35 @@
+-- Where an order states a length, each of the server's orders has its own row, for its own sheet.
+with terms as (
+    select
+        lines.server_name,
+        lines.order_name,
+        coalesce(lines.min_load_s, thresholds.min_load_s) as required_s
+    from {{ ref('int_orders__lines') }} as lines
+    cross join {{ thresholds() }} as thresholds
+    qualify count(lines.min_load_s) over (partition by lines.server_name) > 0
+)
+
 select
     roster.server_name,
     roster.gpu_id,
+    terms.order_name,
+    coalesce(terms.required_s, loads.required_s) as least_s,
     coalesce(loads.best_test.report_id, roster.first_report_id) as evidence_id,
-    if(loads.proof_report_id is null, 'missing', 'pass') as outcome,
+    if(round(loads.best_test.worked_s) >= least_s, 'pass', 'missing') as outcome,
     case
         when loads.best_test.report_id is null then 'no load test'
         when loads.best_test.is_length_stated then format('{:.0f} s', loads.best_test.worked_s)
         when loads.best_test.worked_s = 0 then 'a test that does not show its length'
         else format('a stress test, taken as {:.0f} s', loads.best_test.worked_s)
     end as observed,
-    format('at least {:g} s of work', loads.required_s) as expected,
+    format('at least {:g} s of work', least_s) as expected,
     format(
         'Run `CUDA_DEVICE_ORDER=PCI_BUS_ID ./gpu_burn {:.0f}`, and add all of its log.',
-        ceil(greatest(loads.required_s, 600))
+        ceil(greatest(least_s, 600))
     ) as message
 from {{ ref('int_gpu__roster') }} as roster
 inner join {{ ref('int_gpu__loads') }} as loads using (gpu_id)
+left join terms using (server_name)
 where roster.is_installed
 union all by name
 -- GPUs that a report counts, but that none lists.

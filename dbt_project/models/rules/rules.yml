@@ -5,19 +5,29 @@ unit_tests:
       - input: ref('int_gpu__roster')
         format: csv
         rows: |
-          gpu_id,is_installed
-          proven,true
-          brief,true
-          idle,true
-          gone,false
+          gpu_id,is_installed,server_name
+          proven,true,a
+          brief,true,a
+          idle,true,a
+          gone,false,a
+          ordered,true,b
       - input: ref('int_gpu__loads')
         format: csv
         rows: |
-          gpu_id,required_s,proof_report_id,best_test
-          proven,120,r,"{report_id: r, worked_s: 600, is_length_stated: true}"
-          brief,120,,"{report_id: r, worked_s: 10, is_length_stated: true}"
-          idle,120,,
-          gone,120,,
+          gpu_id,required_s,best_test
+          proven,120,"{report_id: r, worked_s: 600, is_length_stated: true}"
+          brief,120,"{report_id: r, worked_s: 10, is_length_stated: true}"
+          idle,120,
+          gone,120,
+          ordered,900,"{report_id: r, worked_s: 600, is_length_stated: true}"
+      - input: ref('int_orders__lines')
+        format: csv
+        rows: |
+          server_name,order_name,min_load_s
+          a,plain,
+          b,plain,
+          b,strict,900
+      - {input: ref('stg_burnin__thresholds'), rows: [{min_load_s: 120}]}
       - input: ref('int_gpu__hosts')
         format: csv
         rows: |
@@ -26,11 +36,13 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        gpu_id,outcome,observed
-        proven,pass,600 s
-        brief,missing,10 s
-        idle,missing,no load test
-        ,missing,4 GPUs identified
+        gpu_id,order_name,outcome,observed
+        proven,,pass,600 s
+        brief,,missing,10 s
+        idle,,missing,no load test
+        ordered,plain,pass,600 s
+        ordered,strict,missing,600 s
+        ,,missing,4 GPUs identified
 
   - name: speed_needs_an_outside_yardstick_and_any_siblings
     model: rule_speed_test

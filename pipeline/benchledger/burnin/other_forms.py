@@ -65,6 +65,23 @@ _SIGNS = (
         "wrong values in a copy by nvbandwidth; find their cause, and test again",
         "Invalid value when checking the pattern",
     ),
+    _sign(
+        "a failure of rvs; find its cause, and test again",
+        r"RVS-ERROR \[",
+        "met: FALSE",
+        "pass: FALSE",
+    ),
+    _sign(
+        "memory errors in amd-smi; find their cause, and test again",
+        r"_(?:UNCORRECTABLE|DEFERRED)_COUNT: {1,9}[1-9]",
+        r'_(?:uncorrectable|deferred)_count": {0,9}"?[1-9]',
+    ),
+    _sign(
+        "a failure of ibstat or ib_write_bw; mend the adapter, and run it again",
+        r"ibpanic: \[",
+        "Completion with error at",
+        "Failed to complete run_iter_",
+    ),
 )
 
 

@@ -230,7 +230,10 @@ def _complete(
     if not admitted:
         receipt.status = "duplicate" if receipt.status == "stored" else receipt.status
     elif admitted.entry.is_repeat:
-        receipt.notes.append("the same bytes came before, so this counts as a later test")
+        note = "the same bytes came before, so this counts as another test"
+        if isinstance(admitted.entry, Upload) and admitted.entry.tested_at is None:
+            note += "; as it may be a copy, it ends no finding unless --tested-at dates it"
+        receipt.notes.append(note)
     receipt.notes += admitted.changes if admitted else ()
     identity = receipt.upload_id
     if standing.is_retracted:

@@ -26,7 +26,7 @@ tests as (
         bool_or(names_its_servers) as names_its_servers,
         bool_or(has_own_date) as has_own_date,
         min(if(has_figures, first_received_at, received_at)) as received_at,
-        min(if(has_figures, first_batch, batch)) as batch,
+        min(first_batch) as batch,
         arg_max(
             {
                 'received_at': received_at,

@@ -35,7 +35,6 @@ arrivals as (
         arrivals.* exclude (sha256, host, tested_at),
         arrivals.tested_at as given_at,
         min(arrivals.received_at) over content as first_received_at,
-        min(arrivals.batch) over content as first_batch,
         -- In ledger formats 1 and 2, which have no batches, a new host corrected the one before.
         if(
             arrivals.has_batch or not contents.has_figures,
@@ -84,6 +83,8 @@ tests as (
     select
         *,
         min(ledger_position) over test as first_position,
+        -- A repeat may be a copy, so it is only known to be as late as the first.
+        min(batch) over (partition by content_id, if(has_figures, null, sender)) as first_batch,
         coalesce(max(ledger_position) filter (not has_batch and host is not null) over test, 0)
             as old_host_position
     from numbered
