@@ -14,9 +14,14 @@ with unread as (
     select
         upload_id,
         host,
-        concat('order ' || order_name || ', ', 'row ' || source_row || ': ', reason) as observed,
+        (
+            select min(lines.order_name) from {{ ref('int_orders__lines') }} as lines
+            where lower(lines.order_name) = lower(rejections.order_name)
+        ) as order_name,
+        concat('order ' || rejections.order_name || ', ', 'row ' || source_row || ': ', reason)
+            as observed,
         'What was ordered for this server is unknown. Mend the row, and add it again.' as message
-    from {{ ref('int_orders__rejections') }}
+    from {{ ref('int_orders__rejections') }} as rejections
     where host is not null
 ),
 
@@ -39,6 +44,7 @@ suspects as (
 select distinct  -- the union is by name -- noqa: AM07
     suspects.server_name,
     unread.upload_id as evidence_id,
+    unread.order_name,
     unread.received_at,
     'missing' as outcome,
     unread.observed,

@@ -167,9 +167,9 @@ unit_tests:
       - input: ref('int_orders__rejections')
         format: csv
         rows: |
-          upload_id,host
-          row,new
-          hostless,
+          upload_id,host,order_name
+          row,new,po-1
+          hostless,,po-1
       - input: ref('int_gpu__hosts')
         format: csv
         rows: |
@@ -177,16 +177,16 @@ unit_tests:
           twin.a
           twin.b
           other
-      - {input: ref('int_orders__lines'), rows: []}
+      - {input: ref('int_orders__lines'), rows: [{order_name: PO-1, server_name: new}]}
     expect:
       format: csv
       rows: |
-        server_name,evidence_id,outcome
-        twin.a,short,missing
-        twin.b,short,missing
-        ,anyone,missing
-        new,row,missing
-        ,,pass
+        server_name,evidence_id,order_name,outcome
+        twin.a,short,,missing
+        twin.b,short,,missing
+        ,anyone,,missing
+        new,row,PO-1,missing
+        ,,,pass
 
   - name: a_gpu_that_only_a_misdated_test_proves_warns
     model: rule_doubtful_date
