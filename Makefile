@@ -8,7 +8,7 @@ SYNC := $(UV) sync --locked --compile-bytecode --inexact --quiet --python .tools
 # Three workers keep two cores busy, as tests also wait for servers and for shared warehouses.
 PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadgroup
 
-.PHONY: install run nightly ui test test-slow lint bench dictionary
+.PHONY: install run nightly ui dbt test test-slow lint bench dictionary
 
 install: .venv/.installed
 
@@ -23,6 +23,9 @@ nightly: install
 ui: install
 	@exec $(BIN)/benchledger ui --port $(PORT)
 
+dbt: install
+	@$(BIN)/python -P -m benchledger.warehouse.scratch $(ARGS)
+
 test: .venv/.developing
 	$(PYTEST) -m "not slow"
 
@@ -32,6 +35,7 @@ test-slow: .venv/.developing
 lint: .venv/.developing
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 	$(BIN)/sqlfluff lint --processes 2 dbt_project/models dbt_project/tests
 

@@ -6,26 +6,24 @@ flags:
 
 # Data flows from staging through reference and intermediate to marts, then through the rules to
 # verdicts and table macros. Only the database `warehouse` is published. The UI sorts groups by name,
-# so their numbers follow the flow. A view that is tagged `unlisted` is no asset there.
+# so their numbers follow the flow. An unpublished view is no asset there.
 seeds:
   +database: scratch
   +meta: &reference {dagster: {group: 5_reference}}
 
 models:
   benchledger:
-    +materialized: table
+    +materialized: quick_table
     +meta: {dagster: {group: 8_custom}}
     staging:
       +database: scratch
-      +materialized: view
+      +materialized: quick_view
       +meta: {dagster: {group: 4_dbt_staging}}
-      burnin: {+tags: unlisted}
     reference:
       +meta: *reference
       +contract: {enforced: true}
     intermediate:
       +database: scratch
-      +tags: unlisted
       +meta: {dagster: {group: 6_intermediate}}
     marts:
       +contract: {enforced: true}
@@ -37,17 +35,18 @@ models:
       serving: {+meta: {dagster: {group: 7_own_benchmarks}}}
       loadgen: {+meta: {dagster: {group: 7_own_benchmarks}}}
       inputs: {+meta: {dagster: {group: 8_data_quality}}}
-      custom: {+meta: {dagster: {group: 8_custom}}, +contract: {enforced: false}}
+      custom:
+        +materialized: table
+        +contract: {enforced: false}
+        +meta: {dagster: {group: 8_custom}}
     rules:
       +database: scratch
-      +materialized: view
-      +tags: unlisted
+      +materialized: quick_view
     verdicts:
       +contract: {enforced: true}
       +meta: {dagster: {group: 7_gpu}}
       intermediate:
         +database: scratch
-        +tags: unlisted
         +contract: {enforced: false}
     table_macros:
       +materialized: table_macro

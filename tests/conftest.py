@@ -7,9 +7,9 @@ import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
+from benchledger.core.settings import Settings, load_settings
+from benchledger.ingest.sample import FOLDER, UPLOADS
 from benchledger.report.page import write_report
-from benchledger.sample import FOLDER, UPLOADS
-from benchledger.settings import Settings, load_settings
 from tests.support import fleet as fleets
 from tests.support.github import GitHub
 from tests.support.homes import Site

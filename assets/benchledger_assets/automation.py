@@ -4,12 +4,12 @@ import time
 
 import dagster as dg
 
-from benchledger.files import sha256
-from benchledger.health import source_problems
-from benchledger.ledger import Ledger, digest_entries
-from benchledger.notify import notify
-from benchledger.settings import Settings
-from benchledger.uploads.inbox import Inbox
+from benchledger.core.files import sha256
+from benchledger.core.ledger import Ledger, digest_entries
+from benchledger.core.notify import notify
+from benchledger.core.settings import Settings
+from benchledger.ingest.fetching.health import source_problems
+from benchledger.ingest.uploads.inbox import Inbox
 from benchledger.warehouse.builds import unpublished_entries
 from benchledger_assets.instance import describe_failure
 from benchledger_assets.resources import REBUILD_JOB, HomeResource

@@ -11,9 +11,9 @@ from dagster_celery import celery_executor
 from dagster_celery.core_execution_loop import core_celery_execution_loop
 from dagster_celery.executor import CeleryExecutor, _submit_task
 
-from benchledger.errors import BenchledgerError
-from benchledger.home import Home
-from benchledger.settings import Cluster
+from benchledger.core.errors import BenchledgerError
+from benchledger.core.home import Home
+from benchledger.core.settings import Cluster
 from benchledger_assets.runs import marked_executor
 
 log = logging.getLogger("benchledger.cluster")

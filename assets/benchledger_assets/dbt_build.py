@@ -5,56 +5,19 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import dagster as dg
-import msgspec
 from dagster_dbt import dbt_assets
 
-from benchledger.files import sha256
-from benchledger.home import Home
+from benchledger.core.files import sha256
+from benchledger.core.home import Home
 from benchledger.warehouse.column_lineage import load_column_lineage
-from benchledger.warehouse.drafts import Draft
+from benchledger.warehouse.drafts import Draft, Node
 from benchledger.warehouse.last_resort import build_what_can_be_built
 from benchledger.warehouse.project import build_version, load_manifest
 from benchledger_assets.dbt_graph import Translator, graph_manifest, is_asset, lineage_metadata
-from benchledger_assets.events import report_unselected
+from benchledger_assets.events import Result, report
 from benchledger_assets.resources import REBUILD_JOB, HomeResource
 
 DRAFT = "a draft, until `warehouse` is materialized"
-
-
-class Outcome(msgspec.Struct, omit_defaults=True):
-    """A dbt node's result, as Dagster is told it."""
-
-    asset: str
-    check: str | None = None
-    passed: bool = True
-    rows: int | None = None
-    columns: list[tuple[str, str, str | None]] = []
-    preview: str | None = None
-    data_version: str | None = None
-    details: dict[str, Any] = {}
-
-    @property
-    def key(self) -> dg.AssetKey | dg.AssetCheckKey:
-        asset = dg.AssetKey.from_user_string(self.asset)
-        return dg.AssetCheckKey(asset, self.check) if self.check else asset
-
-    def result(self, is_reused: bool) -> dg.MaterializeResult[None] | dg.AssetCheckResult:
-        key = self.key
-        metadata: dict[str, Any] = {"reused": is_reused, **self.details}
-        if isinstance(key, dg.AssetCheckKey):
-            return dg.AssetCheckResult(
-                asset_key=key.asset_key, check_name=key.name, passed=self.passed, metadata=metadata
-            )
-        if self.preview is not None:
-            metadata |= {
-                "dagster/row_count": self.rows,
-                "dagster/column_schema": dg.TableSchema(
-                    [dg.TableColumn(*column) for column in self.columns]
-                ),
-                "preview": dg.MetadataValue.md(self.preview),
-            }
-        version = dg.DataVersion(self.data_version) if self.data_version else None
-        return dg.MaterializeResult(asset_key=key, metadata=metadata, data_version=version)
 
 
 def dbt_models(home: Home, mart_freshness: dg.FreshnessPolicy) -> dg.AssetsDefinition:
@@ -62,39 +25,23 @@ def dbt_models(home: Home, mart_freshness: dg.FreshnessPolicy) -> dg.AssetsDefin
 
     @dbt_assets(manifest=manifest, dagster_dbt_translator=Translator(mart_freshness))
     def dbt_build(context: dg.AssetExecutionContext, folder: HomeResource) -> Iterator[Any]:
-        yield from build_and_report(context, folder, anew=context.job_name == REBUILD_JOB)
+        draft = build(context, folder, anew=context.job_name == REBUILD_JOB)
+        yield from report(context, results(folder.home, draft))
+        if draft.error:
+            raise dg.Failure(draft.error)
 
     return dbt_build
 
 
-def build_and_report(
-    context: dg.AssetExecutionContext, folder: HomeResource, anew: bool = False
-) -> Iterator[Any]:
-    """Yields the results that the step selects, and logs those of all else that was built."""
+def build(context: dg.AssetExecutionContext, folder: HomeResource, anew: bool = False) -> Draft:
     draft = build_what_can_be_built(folder.home, folder.settings, anew)
     for rejection in draft.set_aside:
         context.log.warning(f"Rejected {rejection}")
-    selected = {*context.selected_asset_keys, *context.selected_asset_check_keys}
-    parents = load_manifest(folder.home)["parent_map"]
-
-    @functools.cache
-    def has_changed(name: str) -> bool:
-        """A view is not rebuilt, and changes with what it reads."""
-        return name in draft.built or any(map(has_changed, parents[name]))
-
-    for name, outcome in _outcomes(folder.home, draft):
-        # The models of a failed draft are never published, so they do not count as built.
-        if draft.error and outcome.passed:
-            continue
-        if outcome.key in selected:
-            yield outcome.result(is_reused=name not in draft.built)
-        elif has_changed(name):
-            report_unselected(context, outcome.result(is_reused=name not in draft.built))
-    if draft.error:
-        raise dg.Failure(draft.error)
+    return draft
 
 
-def _outcomes(home: Home, draft: Draft) -> Iterator[tuple[str, Outcome]]:
+def results(home: Home, draft: Draft) -> Iterator[tuple[Result, bool]]:
+    """Of each asset and check, with whether it has changed."""
     manifest, lineage = load_manifest(home), load_column_lineage(home)
 
     @functools.cache
@@ -103,19 +50,45 @@ def _outcomes(home: Home, draft: Draft) -> Iterator[tuple[str, Outcome]]:
             return frozenset([source["source_name"]])
         return frozenset().union(*map(stores, manifest["parent_map"][name]))
 
+    @functools.cache
+    def has_changed(name: str) -> bool:
+        """A table macro is not rebuilt, and changes with what it reads."""
+        return name in draft.built or any(map(has_changed, manifest["parent_map"][name]))
+
+    # Nothing of a failed draft is ever published, so only its failed tests are reported.
     for name, node in draft.nodes.items():
         declared = manifest["nodes"][name]
+        metadata: dict[str, Any] = {"reused": name not in draft.built}
+        result: Result
         if declared["resource_type"] == "test":
-            if (asset := _checked_asset(manifest, declared)) and node.status != "skipped":
-                yield name, Outcome(asset, declared["name"], node.status in ("pass", "warn"))
-        elif node.status == "success" and is_asset(declared):
+            asset, passed = _checked_asset(manifest, declared), node.status in ("pass", "warn")
+            if not asset or node.status == "skipped" or (passed and draft.error):
+                continue
+            result = dg.AssetCheckResult(
+                asset_key=asset, check_name=declared["name"], passed=passed, metadata=metadata
+            )
+        elif draft.error or not is_asset(declared):
+            continue
+        else:
             inputs = [draft.inputs.get(store, "") for store in sorted(stores(name))]
             version = sha256(" ".join([build_version(), *inputs]).encode())[:16]
-            details = lineage_metadata(lineage.get(declared["name"], {}))
+            metadata |= _table_metadata(node) | lineage_metadata(lineage.get(declared["name"], {}))
             if name in draft.built:
-                details["state"] = DRAFT
-            described = (node.rows, node.columns, node.preview, version, details)
-            yield name, Outcome(declared["name"], None, True, *described)
+                metadata["state"] = DRAFT
+            result = dg.MaterializeResult(
+                asset_key=declared["name"], metadata=metadata, data_version=dg.DataVersion(version)
+            )
+        yield result, has_changed(name)
+
+
+def _table_metadata(node: Node) -> dict[str, Any]:
+    if node.preview is None:
+        return {}
+    return {
+        "dagster/row_count": node.rows,
+        "dagster/column_schema": dg.TableSchema([dg.TableColumn(*each) for each in node.columns]),
+        "preview": dg.MetadataValue.md(node.preview),
+    }
 
 
 def _checked_asset(manifest: Mapping[str, Any], test: Mapping[str, Any]) -> str | None:

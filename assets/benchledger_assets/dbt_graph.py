@@ -6,9 +6,9 @@ from typing import Any
 import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, DagsterDbtTranslatorSettings
 
-from benchledger.output import markdown_table
+from benchledger.core.connection import Rows
+from benchledger.core.output import markdown_table
 from benchledger.warehouse.column_lineage import Origins
-from benchledger.warehouse.reader import Rows
 from benchledger_assets.staged import staged_key
 
 MOST_ORIGINS = 40
@@ -38,15 +38,13 @@ class Translator(DagsterDbtTranslator):
 
 
 def is_asset(node: Mapping[str, Any]) -> bool:
-    config = node["config"]
-    is_unlisted = config["materialized"] == "view" and "unlisted" in config["tags"]
-    return config["materialized"] != "ephemeral" and not is_unlisted
+    return node["config"]["materialized"] not in ("ephemeral", "quick_view")
 
 
 def graph_manifest(manifest: Mapping[str, Any]) -> dict[str, Any]:
-    """dagster-dbt draws the lineage through an ephemeral model, so an unlisted view poses as one.
+    """dagster-dbt draws the lineage through an ephemeral model, so a view poses as one.
 
-    Every asset costs each run its events, and the checklist has some sixty views.
+    Every asset costs each run its events, and over a hundred views hold no data.
     """
     nodes = {
         name: node

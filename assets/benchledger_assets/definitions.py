@@ -2,8 +2,8 @@
 
 import dagster as dg
 
-from benchledger.home import Home
-from benchledger.settings import Settings, load_settings
+from benchledger.core.home import Home
+from benchledger.core.settings import Settings, load_settings
 from benchledger.sources import FETCHED
 from benchledger_assets import automation, fetched, uploads
 from benchledger_assets.dbt_build import dbt_models
@@ -22,11 +22,8 @@ def build_definitions(home: Home) -> dg.Definitions:
     tables = [spec.key for spec in models.specs if spec.freshness_policy or spec.key not in read]
     return dg.Definitions(
         assets=[
-            *(fetched.release_assets(source, release, settings) for source, release in releases),
-            *(
-                fetched.staged_source(source, [each for of, each in releases if of is source])
-                for source in FETCHED.values()
-            ),
+            *(fetched.release_assets(each, settings) for each in releases),
+            *(fetched.staged_source(source, releases) for source in FETCHED.values()),
             uploads.collect_uploads,
             uploads.stage_uploaded_files,
             models,

@@ -1,47 +1,42 @@
 """Tells Dagster of work that a step had to do beyond the assets that were selected."""
 
+from collections.abc import Iterable, Iterator
+
 import dagster as dg
-from dagster._core.definitions.data_version import DATA_VERSION_TAG
+
+Result = dg.MaterializeResult[None] | dg.AssetCheckResult
 
 
-def report_unselected(
-    context: dg.AssetExecutionContext, result: dg.MaterializeResult[None] | dg.AssetCheckResult
-) -> None:
-    assert result.asset_key
-    if isinstance(result, dg.AssetCheckResult):
-        assert result.check_name
-        context.instance.report_runless_asset_event(
-            dg.AssetCheckEvaluation(
-                asset_key=result.asset_key,
-                check_name=result.check_name,
-                passed=result.passed,
-                metadata=result.metadata,
-                severity=result.severity,
-                description=result.description,
-            )
-        )
-        return
-    tags = {DATA_VERSION_TAG: result.data_version.value} if result.data_version else None
-    context.log_event(
-        dg.AssetMaterialization(result.asset_key, metadata=result.metadata, tags=tags)
-    )
-    # Dagster noted its inputs' versions when the step began, and would call its outputs unsynced.
-    context.get_step_execution_context().wipe_input_asset_version_info(result.asset_key)
-
-
-def selected_results(
-    context: dg.AssetExecutionContext,
-    *results: dg.MaterializeResult[None] | dg.AssetCheckResult,
-    has_changed: bool,
-) -> list[dg.MaterializeResult[None] | dg.AssetCheckResult]:
-    """Those that the step is to yield. If the work changed something, the others are logged."""
+def report(
+    context: dg.AssetExecutionContext, results: Iterable[tuple[Result, bool]]
+) -> Iterator[Result]:
+    """Each result comes with whether it changed. Yields the selected, and logs other changes."""
     selected = {*context.selected_asset_keys, *context.selected_asset_check_keys}
-    chosen = []
-    for result in results:
+    has_logged = False
+    for result, has_changed in results:
         assert result.asset_key
-        name = result.check_name if isinstance(result, dg.AssetCheckResult) else None
-        if (dg.AssetCheckKey(result.asset_key, name) if name else result.asset_key) in selected:
-            chosen.append(result)
-        elif has_changed:
-            report_unselected(context, result)
-    return chosen
+        if isinstance(result, dg.AssetCheckResult):
+            assert result.check_name
+            if dg.AssetCheckKey(result.asset_key, result.check_name) in selected:
+                yield result
+            elif has_changed:
+                evaluation = dg.AssetCheckEvaluation(
+                    asset_key=result.asset_key,
+                    check_name=result.check_name,
+                    passed=result.passed,
+                    metadata=result.metadata,
+                    severity=result.severity,
+                    description=result.description,
+                )
+                context.instance.report_runless_asset_event(evaluation)
+            continue
+        if result.asset_key in selected:
+            yield result
+        # Dagster ties what is yielded to its inputs as they were when the step began. After an
+        # input was logged, only a later event shows the asset as in sync with it.
+        if has_changed and (has_logged or result.asset_key not in selected):
+            version = result.data_version and {"dagster/data_version": result.data_version.value}
+            context.log_event(
+                dg.AssetMaterialization(result.asset_key, metadata=result.metadata, tags=version)
+            )
+            has_logged = True

@@ -5,70 +5,62 @@ from typing import Any
 
 import dagster as dg
 
-from benchledger.addresses import public_address
-from benchledger.health import SourceHealth, followed_releases
-from benchledger.home import Home
-from benchledger.reading.reader import Fetcher
-from benchledger.sample import RELEASE, Sample, evidence_for
-from benchledger.settings import Release, Settings
+from benchledger.core.addresses import public_address
+from benchledger.core.home import Home
+from benchledger.core.settings import Settings
+from benchledger.ingest.fetching.fetch import fetch_release
+from benchledger.ingest.fetching.health import SourceHealth
+from benchledger.ingest.fetching.releases import Followed, followed_releases
+from benchledger.ingest.fetching.stage import current_rejections, stage_fetched
+from benchledger.ingest.sample import evidence_for, releases_for
+from benchledger.ingest.staging import Store
 from benchledger.source import Source
 from benchledger.sources import FETCHED
-from benchledger.staging import Store
 from benchledger.warehouse.builds import published_build
-from benchledger_assets.events import selected_results
+from benchledger_assets.events import report
 from benchledger_assets.resources import REBUILD_JOB, HomeResource, nightly_freshness
 from benchledger_assets.staged import staged_check, staged_results, staged_spec
 
 
-def releases_of(home: Home, settings: Settings) -> list[tuple[Source, Release]]:
-    if isinstance(evidence_for(home), Sample):
-        return [(FETCHED["mlperf"], RELEASE)]
-    return followed_releases(settings)
+def releases_of(home: Home, settings: Settings) -> list[Followed]:
+    evidence = evidence_for(home)
+    return [each for of in FETCHED.values() for each in releases_for(evidence, settings, of)]
 
 
-def source_key(source: Source, release: Release) -> dg.AssetKey:
-    return dg.AssetKey([source.name, release.slug])
+def source_key(followed: Followed) -> dg.AssetKey:
+    return dg.AssetKey([followed.source.name, followed.release.slug])
 
 
-def ledger_key(source: Source, release: Release) -> dg.AssetKey:
-    return dg.AssetKey(["ledger", f"{source.name}_{release.slug}"])
+def ledger_key(followed: Followed) -> dg.AssetKey:
+    return dg.AssetKey(["ledger", followed.slug])
 
 
-def published_results(home: Home, release: Release, commit: str | None = None) -> dict[str, Any]:
+def published_results(home: Home, followed: Followed, commit: str | None = None) -> dict[str, Any]:
     """What the warehouse holds of a release, if that is `commit`."""
     build = published_build(home)
-    counts = build and build.contents.results_by_release.get(release.release)
-    if not build or not counts or commit not in (None, build.contents.revisions[release.release]):
+    held = build.contents.release(followed.source.name, followed.release.release) if build else None
+    if held is None or commit not in (None, held.revision):
         return {}
-    return {
-        "published_revision": build.contents.revisions[release.release],
-        "results": counts[0],
-        "results_agreeing_with_logs": counts[1],
-    }
+    return {"published_revision": held.revision, **held.counts}
 
 
-def _fetcher(source: Source) -> Fetcher:
-    assert source.reader.fetcher
-    return source.reader.fetcher
-
-
-def _last_commit(source: Source, home: Home, release: Release) -> str:
-    revisions = _fetcher(source).revisions(evidence_for(home), release)
+def _last_commit(home: Home, followed: Followed) -> str:
+    revisions = followed.revisions(evidence_for(home))
     return next((each.commit for each in reversed(revisions) if each.readable), "none")
 
 
-def release_assets(source: Source, release: Release, settings: Settings) -> dg.AssetsDefinition:
+def release_assets(followed: Followed, settings: Settings) -> dg.AssetsDefinition:
     """A failed fetch materializes only the ledger, so the run goes on with the last revision."""
-    upstream, ledger = source_key(source, release), ledger_key(source, release)
+    release, upstream, ledger = followed.release, source_key(followed), ledger_key(followed)
     check = dg.AssetCheckSpec("fetched", asset=upstream, description="It was reached and read.")
 
     @dg.multi_asset(
-        name=f"fetch_{source.name}_{release.slug}",
+        name=f"fetch_{followed.slug}",
         can_subset=True,
         specs=[
             dg.AssetSpec(
                 upstream,
-                description=f"{source.title} {release.release}:"
+                description=f"{followed.title}:"
                 f" `{public_address(release.repo)}` at `{release.ref}`.",
                 group_name="1_sources",
                 kinds={"github" if release.is_on_github else "git"},
@@ -88,15 +80,14 @@ def release_assets(source: Source, release: Release, settings: Settings) -> dg.A
     )
     def fetch(context: dg.AssetExecutionContext, folder: HomeResource) -> Iterator[Any]:
         home, current = folder.home, folder.settings
-        followed = source.releases(current) if source.releases else ()
-        listed = [each for each in followed if each.release == release.release]
-        before, health = _last_commit(source, home, release), SourceHealth(outcome="not fetched")
+        listed = [each for each in followed_releases(current) if each.title == followed.title]
+        before, health = _last_commit(home, followed), SourceHealth(outcome="not fetched")
         is_asked = upstream in context.selected_asset_keys or context.selected_asset_check_keys
         if listed and is_asked:
-            health = _fetcher(source).fetch(home, current, listed[0])
-        commit = _last_commit(source, home, release)
+            health = fetch_release(home, current, listed[0])
+        commit = _last_commit(home, followed)
         metadata = {"revision": commit, "outcome": health.outcome}
-        metadata |= published_results(home, release, commit)
+        metadata |= published_results(home, followed, commit)
         results: list[Any] = [
             dg.MaterializeResult(
                 asset_key=key, data_version=dg.DataVersion(commit), metadata=metadata
@@ -114,13 +105,16 @@ def release_assets(source: Source, release: Release, settings: Settings) -> dg.A
                     metadata=words | ({"cause": health.error} if health.error else {}),
                 )
             )
-        yield from selected_results(context, *results, has_changed=commit != before)
+        yield from report(context, ((each, commit != before) for each in results))
 
     return fetch
 
 
-def staged_source(source: Source, releases: Sequence[Release]) -> dg.AssetsDefinition:
-    models, ledgers = source.reader.models, [ledger_key(source, each) for each in releases]
+def staged_source(source: Source, releases: Sequence[Followed]) -> dg.AssetsDefinition:
+    models, ledgers = (
+        source.reader.models,
+        [ledger_key(each) for each in releases if each.source is source],
+    )
 
     @dg.multi_asset(
         name=f"stage_{source.name}_files",
@@ -132,10 +126,10 @@ def staged_source(source: Source, releases: Sequence[Release]) -> dg.AssetsDefin
         store = Store(folder.home, source.name)
         if context.job_name == REBUILD_JOB:
             store.discard()
-        before, state = store.state(), _fetcher(source).stage(folder.home, folder.settings)
-        rejections = _fetcher(source).rejections(folder.home)
+        before, state = store.state(), stage_fetched(folder.home, folder.settings, source)
+        rejections = current_rejections(folder.home, source)
         results = staged_results(source.name, state, models, rejections)
         has_changed = before is None or before.digest != state.digest
-        yield from selected_results(context, *results, has_changed=has_changed)
+        yield from report(context, ((each, has_changed) for each in results))
 
     return stage

@@ -1,24 +1,20 @@
-"""Dagster's own storage inside a home: its configuration, and the upkeep of its history."""
+"""Dagster's own storage inside a home."""
 
 import contextlib
 import functools
-import glob
 import json
 import os
 import re
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import dagster as dg
 import sqlalchemy
 from dagster._core.storage.event_log import ConsolidatedSqliteEventLogStorage
-from dagster._core.storage.event_log.schema import AssetCheckExecutionsTable
 
-from benchledger.files import write_atomically
-from benchledger.home import Home
-from benchledger.settings import Settings
+from benchledger.core.files import write_atomically
+from benchledger.core.home import Home
+from benchledger.core.settings import Settings
 
 POSTGRES_VARIABLE = "BENCHLEDGER_POSTGRES_URL"
 
@@ -49,8 +45,8 @@ class EventLog(ConsolidatedSqliteEventLogStorage):
             yield connection
 
 
-def configure(home: Home, settings: Settings) -> None:
-    """Write the home's `dagster.yaml`, and point this process and its children at it."""
+def configure(home: Home, settings: Settings) -> dict[str, Any]:
+    """Writes the home's `dagster.yaml`, and points this process and its children at it."""
     config: dict[str, Any] = {
         "telemetry": {"enabled": False},
         "compute_logs": {
@@ -77,21 +73,13 @@ def configure(home: Home, settings: Settings) -> None:
         }
     text = json.dumps(config, indent=2, ensure_ascii=False)  # JSON is YAML
     write_atomically(home.dagster / "dagster.yaml", text.encode())
-    folder = home.dagster
-    if glob.escape(str(folder)) != str(folder):  # Dagster globs for its file, and would miss it
-        folder = Path(tempfile.mkdtemp(prefix="benchledger"), "dagster")
-        folder.symlink_to(home.dagster)
-    os.environ["DAGSTER_HOME"] = str(folder)
+    os.environ["DAGSTER_HOME"] = str(home.dagster)
+    return config
 
 
-def prune_runs(instance: dg.DagsterInstance, keep_runs: int) -> None:
-    storage: Any = instance.event_log_storage
-    for run_id in instance.get_run_ids()[keep_runs:]:
-        # Deleting a run leaves its check results behind.
-        with storage.index_connection() as connection:
-            checks = AssetCheckExecutionsTable
-            connection.execute(checks.delete().where(checks.c.run_id == run_id))
-        instance.delete_run(run_id)
+def open_instance(home: Home, settings: Settings) -> dg.DagsterInstance:
+    # Dagster finds its file by a glob, which misses it in a path with square brackets.
+    return dg.DagsterInstance.local_temp(str(home.dagster), overrides=configure(home, settings))
 
 
 def describe_failure(error: Any) -> str:

@@ -18,9 +18,10 @@ from dagster._core.remote_origin import (
 from dagster._core.types.loadable_target_origin import LoadableTargetOrigin
 from sqlalchemy.exc import DBAPIError
 
-from benchledger.home import Home
-from benchledger.settings import Settings
-from benchledger_assets.instance import configure, describe_failure
+from benchledger.core.errors import UsageError
+from benchledger.core.home import Home
+from benchledger.core.settings import Settings
+from benchledger_assets.instance import configure, describe_failure, open_instance
 from benchledger_assets.runs import fail_killed_runs, mark_alive
 
 LOCATION = "benchledger_assets.definitions"
@@ -30,13 +31,12 @@ INTERRUPTED = "The run was interrupted."
 
 def run_job(home: Home, settings: Settings, name: str, verbose: bool) -> list[str]:
     """Run a job to its end, and return why steps failed. The caller holds the lock `run`."""
-    configure(home, settings)
     job = dg.build_reconstructable_job(__name__, "load_job", reconstructable_args=(name,))
     loggers = {
         "loggers": {"console": {"config": {"log_level": "DEBUG" if verbose else "CRITICAL"}}}
     }
     try:
-        with dg.DagsterInstance.get() as instance:
+        with open_instance(home, settings) as instance:
             fail_killed_runs(home, instance)
             run_id = str(uuid.uuid4())
             with mark_alive(home, run_id):
@@ -73,12 +73,14 @@ def _causes(events: Sequence[dg.DagsterEvent]) -> list[str]:
 
 
 def load_job(name: str) -> dg.JobDefinition:
-    from benchledger_assets.definitions import defs  # reads the home, so not before `configure`
+    from benchledger_assets.definitions import defs  # it reads the home
 
     return defs.resolve_job_def(name)
 
 
 def become_ui(home: Home, settings: Settings, port: int, verbose: bool) -> NoReturn:
+    if re.search(r"\[.+\]", str(home.root)):
+        raise UsageError("Dagster's UI cannot use a home with [ ] in its path. Rename the folder.")
     configure(home, settings)
     level = "info" if verbose else "error"
     _become(

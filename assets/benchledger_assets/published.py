@@ -6,12 +6,12 @@ from typing import Any
 
 import dagster as dg
 
+from benchledger.ingest.staging import UPLOADS_STORE
 from benchledger.report.page import write_report
-from benchledger.staging import UPLOADS_STORE
 from benchledger.warehouse.builds import publish
-from benchledger_assets.dbt_build import build_and_report
+from benchledger_assets import events
+from benchledger_assets.dbt_build import build, results
 from benchledger_assets.fetched import published_results, releases_of, source_key
-from benchledger_assets.instance import prune_runs
 from benchledger_assets.resources import HomeResource
 
 log = logging.getLogger("benchledger.report")
@@ -26,23 +26,30 @@ def published_assets(
         """`warehouse.duckdb`: the last build whose tests all passed, swapped in atomically."""
         home, settings = folder.home, folder.settings
         with home.lock(f"stage_{UPLOADS_STORE}"), home.lock("build"):
-            yield from build_and_report(context, folder)  # if newer evidence is staged
-            build = publish(home, settings.history.keep_builds)
-        prune_runs(context.instance, settings.history.keep_runs)
-        for source, release in releases_of(home, settings):
-            if results := published_results(home, release):
-                context.log_event(
-                    dg.AssetObservation(source_key(source, release), metadata=results)
-                )
-        yield dg.MaterializeResult(
-            data_version=dg.DataVersion(build.fingerprint),
+            draft = build(context, folder)  # if newer evidence is staged
+            built = list(results(home, draft)) if draft.built else []
+            if draft.error:
+                yield from events.report(context, built)
+                raise dg.Failure(draft.error)
+            published = publish(home, settings.history.keep_builds)
+        for run_id in context.instance.get_run_ids()[settings.history.keep_runs :]:
+            context.instance.delete_run(run_id)
+        revisions = {}
+        for followed in releases_of(home, settings):
+            if metadata := published_results(home, followed):
+                context.log_event(dg.AssetObservation(source_key(followed), metadata=metadata))
+                revisions[followed.title] = metadata["published_revision"]
+        result: events.Result = dg.MaterializeResult(
+            asset_key=context.asset_key,
+            data_version=dg.DataVersion(published.fingerprint),
             metadata={
                 "path": dg.MetadataValue.path(home.warehouse),
-                "built_at": f"{build.built_at:%Y-%m-%d %H:%M:%S} UTC",
-                "revisions": build.contents.revisions,
-                **build.contents.counts,
+                "built_at": f"{published.built_at:%Y-%m-%d %H:%M:%S} UTC",
+                "revisions": revisions,
+                **published.contents.counts,
             },
         )
+        yield from events.report(context, [*built, (result, True)])
 
     @dg.asset(
         deps=[warehouse],

@@ -8,7 +8,7 @@ from typing import Any
 import dagster as dg
 from filelock import BaseFileLock, Timeout
 
-from benchledger.home import Home
+from benchledger.core.home import Home
 
 KILLED_TAG = "benchledger/killed"
 # How long a run may take from its creation to its first step.

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import dagster as dg
 
-from benchledger.output import markdown_text
+from benchledger.core.output import markdown_text
+from benchledger.ingest.staging import UPLOADS_STORE, StagedState
 from benchledger.reading.frames import Frame, columns_of, table_name
-from benchledger.staging import UPLOADS_STORE, StagedState
 
 CHECK = "pandera"
 REJECTIONS_SHOWN = 20

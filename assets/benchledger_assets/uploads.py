@@ -5,20 +5,20 @@ from typing import Any
 
 import dagster as dg
 
-from benchledger.ledger import Upload, digest_entries, sent_entries
-from benchledger.output import terminal_text
-from benchledger.sample import evidence_for
-from benchledger.sources import UPLOADED
-from benchledger.staging import UPLOADS_STORE, Store
-from benchledger.uploads.inbox import Inbox
-from benchledger.uploads.set_aside import load_set_aside, save_set_aside
-from benchledger.uploads.stage import (
+from benchledger.core.ledger import Upload, digest_entries, sent_entries
+from benchledger.core.output import terminal_text
+from benchledger.ingest.sample import evidence_for
+from benchledger.ingest.staging import UPLOADS_STORE, Store
+from benchledger.ingest.uploads.inbox import Inbox
+from benchledger.ingest.uploads.stage import (
     MODELS_BY_SOURCE,
     rejections_by_source,
     stage_sources,
     tidy_inbox,
 )
-from benchledger_assets.events import selected_results
+from benchledger.sources import UPLOADED
+from benchledger.warehouse.set_aside import load_set_aside, save_set_aside
+from benchledger_assets.events import report
 from benchledger_assets.resources import REBUILD_JOB, HomeResource
 from benchledger_assets.staged import (
     REJECTIONS_SHOWN,
@@ -61,16 +61,12 @@ def collect_uploads(context: dg.AssetExecutionContext, folder: HomeResource) -> 
     entries = sent_entries(evidence_for(folder.home).entries())
     uploads = {each.id for each in entries if isinstance(each, Upload)}
     version = dg.DataVersion(digest_entries(entries)[:16])
-    yield from selected_results(
-        context,
-        dg.MaterializeResult(
-            asset_key=INBOX, data_version=version, metadata={"new_files": new_files}
-        ),
-        dg.MaterializeResult(
-            asset_key=LEDGER, data_version=version, metadata={"dagster/row_count": len(uploads)}
-        ),
-        has_changed=new_files > 0,
-    )
+    metadata = {INBOX: {"new_files": new_files}, LEDGER: {"dagster/row_count": len(uploads)}}
+    results: list[Any] = [
+        dg.MaterializeResult(asset_key=key, data_version=version, metadata=each)
+        for key, each in metadata.items()
+    ]
+    yield from report(context, ((each, new_files > 0) for each in results))
 
 
 @dg.multi_asset(
@@ -99,7 +95,7 @@ def stage_uploaded_files(context: dg.AssetExecutionContext, folder: HomeResource
         for rejection in rejections[source][-REJECTIONS_SHOWN:] if has_changed else ():
             context.log.warning(f"Rejected {terminal_text(rejection)}")
         results = staged_results(source, states[source], models, rejections[source])
-        yield from selected_results(context, *results, has_changed=has_changed)
+        yield from report(context, ((each, has_changed) for each in results))
 
 
 @dg.asset_check(asset=INBOX, additional_deps=[staged_key(UPLOADS_STORE)])

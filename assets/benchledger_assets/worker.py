@@ -3,8 +3,8 @@
 import dagster_dbt  # noqa: F401  # once, and not in each step's process
 from dagster_celery.app import app
 
-from benchledger.home import Home
-from benchledger.settings import load_settings
+from benchledger.core.home import Home
+from benchledger.core.settings import load_settings
 
 if cluster := load_settings(Home.locate()).cluster:
     app.conf.update(broker_url=cluster.broker_url, result_backend=cluster.broker_url)

@@ -1,5 +1,5 @@
 {% macro thresholds() -%}
-    {{ ref('stg_burnin__thresholds') }}
+    {{ ref('stg_gpu_tests__thresholds') }}
 {%- endmacro %}
 
 {# The worst of a group's outcomes or verdicts. #}
@@ -26,82 +26,6 @@
     coalesce(list_sort(list_distinct(list(rule) filter (outcome in ('{{ outcomes | join("', '") }}')))), []) as {{ name }},
     {%- endfor %}
     len(judged_rules) as rules_judged
-{%- endmacro %}
-
-{% macro host_key(host) -%}
-    rtrim(lower(trim({{ host }})), '.')
-{%- endmacro %}
-
-{# A host name without its domain. An IP address has none. #}
-{% macro short_host(key) -%}
-    case
-        when regexp_full_match({{ key }}, '[\d.]+') then {{ key }}
-        else split_part({{ key }}, '.', 1)
-    end
-{%- endmacro %}
-
-{# Each distinct `host` of the query `hosts`, with the server that it names among `servers`.
-   A name with a domain and one without are the same server, unless two domains share the name. #}
-{% macro matched_hosts(hosts, servers) -%}
-with typed as (
-    select distinct
-        host,
-        {{ host_key('host') }} as host_key,
-        {{ short_host('host_key') }} as short_name
-    from ({{ hosts }})
-    where host is not null
-),
-
-known as (
-    select distinct server_name from {{ servers }}
-),
-
-domains as (
-    select
-        {{ short_host('host_key') }} as short_name,
-        case when count(*) = 1 then min(host_key) end as only_name,
-        case
-            when count(*) filter (is_known) = 1 then min(host_key) filter (is_known)
-        end as only_known_name
-    from (
-        select host_key, bool_or(is_known) as is_known
-        from (
-            select server_name as host_key, true as is_known from known
-            union all
-            select host_key, false as is_known from typed
-        )
-        group by host_key
-    )
-    where host_key <> {{ short_host('host_key') }}
-    group by all
-)
-
-select
-    typed.host,
-    coalesce(
-        exact.server_name,
-        case when domains.only_name is not null then bare.server_name end,
-        case
-            when typed.host_key = typed.short_name
-                then coalesce(domains.only_known_name, domains.only_name)
-        end,
-        typed.host_key
-    ) as server_name
-from typed
-left join known as exact on typed.host_key = exact.server_name
-left join known as bare on typed.short_name = bare.server_name
-left join domains using (short_name)
-{%- endmacro %}
-
-{# The same for other sources, with the chip and the GPU count of each server that is known. #}
-{% macro resolved_hosts(hosts) -%}
-select
-    matched.host,
-    matched.server_name,
-    servers.accelerator,
-    nullif(servers.gpus, 0) as gpus
-from ({{ matched_hosts(hosts, ref('int_gpu__hosts')) }}) as matched
-left join {{ ref('int_gpu__hosts') }} as servers using (server_name)
 {%- endmacro %}
 
 {# True if a test is known to have run after another; both are a `timing` of int_gpu__timeline.

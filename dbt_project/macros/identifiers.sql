@@ -13,3 +13,11 @@
 {% macro source_link(tree_url, path) -%}
     {{ tree_url }} || replace(url_encode({{ path }}), '%2F', '/')
 {%- endmacro %}
+
+{# Names that dbt cannot list by itself, such as a folder's models. Without them nothing is built. #}
+{% macro listed(names) -%}
+    {%- if not names -%}
+        {{ exceptions.raise_compiler_error('This project needs a home. Use `make dbt ARGS="..."`.') }}
+    {%- endif -%}
+    {{ names }}
+{%- endmacro %}

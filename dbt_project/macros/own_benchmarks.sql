@@ -32,12 +32,11 @@ inner join {{ ref('stg_' ~ name ~ '__uploads') }} as uploads using (sha256)
     {%- endfor %}
 {%- endmacro %}
 
-{# A wrong clock must not make a run the latest for good, nor bury it. Zones reach to UTC+14. #}
+{# A wrong clock must not make a run the latest for good, nor bury it. #}
 {% macro run_date(stated_at, clock) -%}
     case
         when {{ stated_at }} is null then 'upload'
-        when {{ stated_at }} between date '2019-01-01' and received_at + interval 14 hour
-            then '{{ clock }}'
+        when {{ is_credible_date(stated_at, 'received_at', 2019) }} then '{{ clock }}'
         else 'doubtful'
     end as dated_by,
     if(dated_by = '{{ clock }}', {{ stated_at }}, received_at) as tested_at

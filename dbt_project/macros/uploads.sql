@@ -103,3 +103,12 @@ from {{ source(name, table) }} as rows
 inner join {{ ref('stg_' ~ name ~ '__uploads') }} as uploads using (sha256)
 where not uploads.is_retracted
 {%- endmacro %}
+
+{# A date from before its tool existed, or after its upload, comes from a wrong clock. It may be a
+   local time, and zones reach to UTC+14. #}
+{% macro is_credible_date(stated_at, received_at, first_year) -%}
+    coalesce(
+        {{ stated_at }} between date '{{ first_year }}-01-01' and {{ received_at }} + interval 14 hour,
+        false
+    )
+{%- endmacro %}

@@ -5,16 +5,13 @@ are in its module `reader`, which is imported only when a file is to be read.
 """
 
 import importlib
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from benchledger.core.settings import Release, Settings
     from benchledger.reading.reader import Reader
-    from benchledger.settings import Release, Settings
-    from benchledger.warehouse.reader import Record, Rows, Warehouse
-
-    Parts = dict[str, Record | Rows]
 
 
 @dataclass(frozen=True)
@@ -27,21 +24,36 @@ class Mart:
     """The id that `explain` takes. An uploaded source lists its ids in `int_NAME__contents`."""
     history: str | None = None
     """For a fetched source: the table with every id that was ever published."""
-    explain: "Callable[[Warehouse, str], Parts] | None" = None
-    """What `explain` shows of one row. For an upload, beside the row and how it arrived."""
+
+
+@dataclass(frozen=True)
+class Releases:
+    """The repositories of a source that is fetched by revision."""
+
+    followed: "Callable[[Settings], Sequence[Release]]"
+    published: str
+    """A query with a row for each release: its name, its commit, and any counts to show."""
+    suite: str = ""
+    """The source's name in full, where its title is short."""
+    official_prefix: str | None = None
+    """With a round such as `v6.1` after it, the name of an official repository on GitHub."""
+    see_new: str = "`benchledger status`"
+    see_moved: str = "`benchledger status`"
+    """Where to look when a release is new, or has a new commit. Both may use `{release}`."""
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
-    """Of its package in `benchledger`, its folder in `staged/` and its source in dbt."""
+    """Of its folder in `staged/` and its source in dbt."""
     title: str
     description: str
     marts: Sequence[Mart] = ()
     main_tables: Sequence[str] = ()
     """The tables that answer most questions about it, which `tables` shows first."""
-    releases: "Callable[[Settings], Sequence[Release]] | None" = None
-    """For a source that is fetched: what the settings follow of it."""
+    concerns: Mapping[str, str] = field(default_factory=dict)
+    """A line that asks for attention, with `{}` for a count, and the query whose rows it counts."""
+    releases: Releases | None = None
     judges_hosts: bool = False
     """Its store also holds the waivers, and the unread files of any source that name a host."""
     tests_hosts: bool = False
@@ -51,9 +63,11 @@ class Source:
     needs_admin: bool = False
     """Its files are no evidence but what evidence is judged by, so the upload token takes none."""
     borrows: Sequence[str] = ()
-    """Files outside its package that its parsers use, such as `mlperf/logs.py`."""
+    """Files outside its package that its parsers use, such as `core/addresses.py`."""
+    package: str = ""
+    """As `sources.py` lists it, which fills this in."""
 
     @property
     def reader(self) -> "Reader":
-        reader: Reader = importlib.import_module(f"benchledger.{self.name}.reader").READER
+        reader: Reader = importlib.import_module(f"benchledger.{self.package}.reader").READER
         return reader

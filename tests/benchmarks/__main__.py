@@ -10,10 +10,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchledger.files import sha256
-from benchledger.mlperf.logs import parse_detail_log
+from benchledger.core.files import sha256
+from benchledger.core.installation import PROJECT_DIR
+from benchledger.evidence.mlperf.logs import parse_detail_log
 from benchledger.reading.frames import read_batch
-from benchledger.warehouse.project import PROJECT_DIR, rule_names, sources_with_ids
+from benchledger.warehouse.project import environment
 from tests.benchmarks import captures, decisions, gate, page, prices, programs, serving
 from tests.benchmarks.measure import LONG_ROUNDS, Cost, in_turns, measure
 from tests.support.dagster_runs import history, last_materialization
@@ -38,8 +39,8 @@ def report(work, cost, baseline, baseline_cost, target):
 
 
 def python(program, *arguments, site=None):
-    environment = {"BENCHLEDGER_HOME": str(site.root)} if site else {}
-    return measure(sys.executable, "-c", program, *arguments, env=environment)
+    variables = {"BENCHLEDGER_HOME": str(site.root)} if site else {}
+    return measure(sys.executable, "-c", program, *arguments, env=variables)
 
 
 def command(site, *arguments):
@@ -68,9 +69,8 @@ def bare_dbt_build(site):
     options = ["--project-dir", PROJECT_DIR, "--profiles-dir", PROJECT_DIR]
     options += ["--target-path", site.dbt / "target", "--log-path", site.dbt / "target"]
     options += ["--exclude-resource-type", "unit_test"]
-    listed = {"BENCHLEDGER_RULES": rule_names(), "BENCHLEDGER_SOURCES_WITH_IDS": sources_with_ids()}
     return measure(
-        sys.executable, "-c", programs.DBT_BUILD, site.root, "build", *options, env=listed
+        sys.executable, "-c", programs.DBT_BUILD, site.root, "build", *options, env=environment()
     )
 
 
@@ -101,13 +101,13 @@ def mlperf(folder, sample):
         report("First run of v5.1 with logs, v6.0 and v6.1", first, "the sample run", sample, 2)
         github.requests.clear()
         night, importing = in_turns(
-            LONG_ROUNDS,
+            SHORT_RUN_ROUNDS,
             lambda: command(site, "run"),
             lambda: python("import benchledger_assets.definitions", site=site),
         )
         downloads = len(github.paths("/raw") + github.paths("/git"))
         work = f"A night with no change ({downloads} downloads)"
-        report(work, night, "importing the definitions", importing, 2)
+        report(work, night, "importing the definitions", importing, 1.5)
         one_more_report(site)
 
     sql = "select release, count(*) from mlperf_pairs group by all"
@@ -194,7 +194,7 @@ def fleet(folder, sample):
 
     [added] = in_turns(LONG_ROUNDS, one_more)
     with history(site) as instance:
-        staged = last_materialization(instance, "staged/burnin").asset_materialization
+        staged = last_materialization(instance, "staged/gpu_tests").asset_materialization
     work = f"One more report ({staged.metadata['files_parsed'].value} file parsed)"
     report(work, added, "the sample run", sample, 1.5)
     query("`gpus`, 2,503 servers", site, ["gpus"], "from gpu_servers order by verdict")

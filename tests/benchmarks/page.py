@@ -19,9 +19,9 @@ ROUNDS = 5
 # A run has imported the rest of the library by the time that it writes the report.
 WRITE = """
 import pathlib, sys, time
-from benchledger.home import Home
-from benchledger.settings import load_settings
-from benchledger.warehouse import builds, contents, reader
+from benchledger.core.home import Home
+from benchledger.core.settings import load_settings
+from benchledger.warehouse import builds, contents
 home = Home(pathlib.Path(sys.argv[1]))
 settings = load_settings(home)
 wall_s, cpu_s = time.perf_counter(), time.process_time()
@@ -55,19 +55,14 @@ def _build(folder):
 
 
 def _writing_s(site):
-    """With its imports, when all, an upload or nothing has changed."""
+    """With its imports."""
 
-    def write(*forgotten):
-        for name in forgotten:
-            (site.state / f"report_{name}").unlink(missing_ok=True)
+    def write():
         site.report.unlink(missing_ok=True)
         said = subprocess.check_output([sys.executable, "-c", WRITE, site.root], text=True)
         return Cost(*map(float, said.split()), peak_mb=float("nan"))
 
-    costs = in_turns(
-        ROUNDS, lambda: write("mlperf", "own", "lead"), lambda: write("own", "lead"), write
-    )
-    return [cost.wall_s for cost in costs]
+    return in_turns(ROUNDS, write)[0].wall_s
 
 
 def _using_s(site):
@@ -89,7 +84,7 @@ def _using_s(site):
 def run(folder):
     """The lines of a Markdown table."""
     site = _build(folder)
-    anew_s, upload_s, unchanged_s = _writing_s(site)
+    writing_s = _writing_s(site)
     ready_s, slowest_s = _using_s(site)
     size_mb = site.report.stat().st_size / 1e6
     verdict = ", missed" if size_mb > TARGET_MB else ""
@@ -97,9 +92,7 @@ def run(folder):
         f"Size (target: under {TARGET_MB} MB{verdict})": f"{size_mb:.2f} MB",
         "Usable after opening": f"{ready_s:.2f} s",
         "Showing its slowest part": f"{slowest_s:.2f} s",
-        "Writing it anew": f"{anew_s:.2f} s",
-        "Writing it after an upload": f"{upload_s:.2f} s",
-        "Writing it when nothing was built": f"{unchanged_s:.2f} s",
+        "Writing it": f"{writing_s:.2f} s",
     }
     title = f"The report of four rounds and {SERVERS:,} servers, a tenth of them refused"
     return [f"| {title} | |", "|---|--:|", *(f"| {k} | {v} |" for k, v in figures.items())]

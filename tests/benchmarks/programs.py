@@ -13,12 +13,13 @@ cli()
 """
 
 STORE_AND_STAGE = """
-from benchledger.home import Home
-from benchledger.settings import Settings
-from benchledger.uploads.inbox import Inbox
-from benchledger.uploads.stage import stage_uploads
+from benchledger.core.home import Home
+from benchledger.core.settings import Settings
+from benchledger.ingest.uploads.inbox import Inbox
+from benchledger.ingest.uploads.stage import stage_sources, tidy_inbox
 Inbox(Home.locate()).collect()
-stage_uploads(Home.locate(), Settings())
+stage_sources(Home.locate(), Settings(), {})
+tidy_inbox(Home.locate())
 """
 
 READ_HASH_AND_DECODE = """

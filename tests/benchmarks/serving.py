@@ -6,8 +6,8 @@ import random
 import shutil
 import sys
 
-from benchledger.serving.schema import ServingResult
-from benchledger.staging import Store
+from benchledger.evidence.serving.schema import ServingResult
+from benchledger.ingest.staging import Store
 from tests.benchmarks import programs
 from tests.benchmarks.measure import LONG_ROUNDS, in_turns, measure
 from tests.support.homes import Site

@@ -3,7 +3,7 @@ import json
 import math
 import zipfile
 
-from benchledger.ledger import Ledger
+from benchledger.core.ledger import Ledger
 from tests.support.homes import as_bytes
 from tests.support.reports import EXAMPLE
 from tests.support.saib import llm_body

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import requests
 
-from benchledger.ledger import Ledger
+from benchledger.core.ledger import Ledger
 from tests.support.fleet import gpu_burn_log
 from tests.support.needs import ROOT
 from tests.support.processes import ADMIN_TOKEN, TOKEN, serving, wait_for

@@ -6,13 +6,13 @@ from datetime import datetime
 import pytest
 import requests
 
-from benchledger.ledger import Ledger, Upload, new_batch, utc_now
-from benchledger.reference.schema import Price
-from benchledger.staging import Store
-from benchledger.uploads.api_keys import BLANKED
-from benchledger.uploads.recognise import NEEDS_ADMIN, templates
-from benchledger.uploads.server import ROUTES
-from benchledger.uploads.stage import rejections_by_source
+from benchledger.core.ledger import Ledger, Upload, new_batch, utc_now
+from benchledger.evidence.reference.schema import Price
+from benchledger.ingest.staging import Store
+from benchledger.ingest.uploads.api_keys import BLANKED
+from benchledger.ingest.uploads.recognise import NEEDS_ADMIN, templates
+from benchledger.ingest.uploads.server import ROUTES
+from benchledger.ingest.uploads.stage import rejections_by_source
 from tests.support.captures import PERSISTENCE_OFF, collective_log, dcgm_diagnostic
 from tests.support.fleet import gpu_burn_log
 from tests.support.homes import Site, as_bytes

@@ -9,7 +9,7 @@ import typer
 from typer.testing import CliRunner
 
 from benchledger.cli import app
-from benchledger.errors import BenchledgerError, UsageError
+from benchledger.core.errors import BenchledgerError, UsageError
 from benchledger.warehouse.read_only import require_outside, require_reading
 
 COMMANDS = sorted(typer.main.get_command(app).commands)

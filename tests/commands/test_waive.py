@@ -2,9 +2,9 @@
 
 import pytest
 
-from benchledger.ledger import Ledger
-from benchledger.staging import Store
-from benchledger.uploads.journal_tables import WaiverRow
+from benchledger.core.ledger import Ledger
+from benchledger.ingest.staging import Store
+from benchledger.ingest.uploads.journal_tables import WaiverRow
 from tests.support.fleet import gpu_burn_log
 from tests.support.homes import Site
 
@@ -33,7 +33,7 @@ def waive(site, *options, host="N1", status=0):
 
 def staged(site):
     site.stage()
-    rows = Store(site, "burnin").read(WaiverRow)
+    rows = Store(site, "gpu_tests").read(WaiverRow)
     return rows["host", "rule", "gpu_index", "evidence_id", "outcome", "is_retracted"].rows()
 
 

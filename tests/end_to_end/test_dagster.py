@@ -11,8 +11,8 @@ from dagster._core.definitions.freshness_evaluator import TimeWindowFreshnessPol
 from dagster._core.loader import LoadingContextForTest
 from dagster._core.test_utils import freeze_time
 
-from benchledger.queries.status import status
-from benchledger.settings import load_settings
+from benchledger.answers.status import status
+from benchledger.core.settings import load_settings
 from benchledger.warehouse.builds import published_build
 from benchledger_assets.instance import configure
 from tests.support.dagster_runs import history, last_check, last_materialization
@@ -202,13 +202,13 @@ def test_the_check_of_an_unreachable_source_fails_in_the_words_of_status(operato
 def test_the_job_rebuild_reads_and_builds_everything_anew_offline(operator):
     site = operator.site
     before, marts = published_build(site), site.marts()
-    shutil.copy(site.staged / "saib/files.parquet", site.staged / "burnin/gpu_devices.parquet")
+    shutil.copy(site.staged / "saib/files.parquet", site.staged / "gpu_tests/gpu_devices.parquet")
     away = operator.repo.path.rename(operator.repo.path.with_name("away"))
     try:
         operator.launch("rebuild")
     finally:
         away.rename(operator.repo.path)
-    assert operator.metadata("staged/burnin")["files_parsed"] == 1
+    assert operator.metadata("staged/gpu_tests")["files_parsed"] == 1
     assert not operator.metadata("accelerators")["reused"]
     assert published_build(site).built_at > before.built_at
     assert site.marts() == marts

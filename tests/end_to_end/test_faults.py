@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from benchledger.ledger import Ledger
+from benchledger.core.ledger import Ledger
 from tests.support.dagster_runs import history
 from tests.support.homes import COMMAND, Site
 from tests.support.needs import program

@@ -9,10 +9,10 @@ import pytest
 import typer
 from pydantic import BaseModel
 
-from benchledger import limits, settings
 from benchledger.cli import app
-from benchledger.output import markdown_table
-from benchledger.warehouse.reader import open_warehouse
+from benchledger.core import limits, settings
+from benchledger.core.output import markdown_table
+from benchledger.warehouse.published import open_warehouse
 from tests.support.fleet import gpu_burn_log, nccl_log
 from tests.support.homes import COMMAND
 from tests.support.needs import ROOT

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from benchledger.ledger import Ledger
+from benchledger.core.ledger import Ledger
 from tests.support.captures import H100
 from tests.support.dagster_runs import history, last_check, last_materialization
 from tests.support.fleet import gpu_burn_log
@@ -20,7 +20,8 @@ class Checkout:
         self.root, self.site = root, Site(root / "home")
 
     def cli(self, *arguments, **options):
-        return self.site.cli(*arguments, env={"PYTHONPATH": str(self.root / "pipeline")}, **options)
+        env = {"PYTHONPATH": str(self.root / "pipeline")}
+        return self.site.cli(*arguments, env=env, own_process=True, **options)
 
     def drop(self, name, text):
         (self.site.inbox / name).parent.mkdir(parents=True, exist_ok=True)
@@ -66,7 +67,7 @@ def test_its_rows_asset_and_bad_row_follow_from_its_declaration(first_run):
         assert last_materialization(instance, "rack_power")
         check = last_check(instance, "staged/racks", "pandera")
         assert "racks.csv: row 2: measured_w: -1.0 must be above 0" in check.description
-        assert last_check(instance, "staged/burnin", "pandera").passed
+        assert last_check(instance, "staged/gpu_tests", "pandera").passed
 
 
 def test_a_rule_is_one_model_and_one_seed_row(first_run):

@@ -1,13 +1,14 @@
 import shutil
 from typing import get_args
 
+import dagster as dg
 import duckdb
 import pytest
 
-from benchledger.ledger import Entry, Ledger, Revision
-from benchledger.staging import Store
-from benchledger.uploads.journal_tables import Arrival, WaiverRow
-from benchledger.uploads.unread import UnreadFile
+from benchledger.core.ledger import Entry, Ledger, Revision
+from benchledger.ingest.staging import Store
+from benchledger.ingest.uploads.journal_tables import Arrival, WaiverRow
+from benchledger.ingest.uploads.unread import UnreadFile
 from tests.support.dagster_runs import history, last_check, last_materialization
 from tests.support.github import FAULTS, free_port
 from tests.support.needs import ROOT
@@ -47,7 +48,7 @@ def test_uploads_replace_the_sample_under_a_reader_and_history_is_pruned(sample,
         huge.truncate(10**9)
     with duckdb.connect(site.warehouse) as reader:
         reader.execute("create table mine as select 1; delete from saib_runs")
-        assert "read-write. Close it" in site.cli("rank", status=1).stderr
+        assert "read-write. Close it" in site.cli("rank", status=1, own_process=True).stderr
         assert "cut.json: the JSON is invalid" in site.cli("run", status=3).stderr
         reader.execute("delete from gpu_scores")
         assert site.json("sql", "select count(*) as gpus from gpu_scores") == [{"gpus": 2}]
@@ -68,10 +69,8 @@ def test_uploads_replace_the_sample_under_a_reader_and_history_is_pruned(sample,
     assert list(site.builds.iterdir()) == [site.warehouse.resolve().parent]
     with history(site) as instance:
         [run] = instance.get_runs()
-        with instance.event_log_storage.index_connection() as events:
-            for table in ("event_logs", "asset_check_executions"):
-                kept = events.exec_driver_sql(f"select distinct run_id from {table}").fetchall()
-                assert kept == [(run.run_id,)]
+        events = instance.fetch_materializations(dg.AssetKey("warehouse"), limit=9).records
+        assert [each.run_id for each in events] == [run.run_id]
 
 
 def test_each_source_fault_keeps_the_last_good_revision(blank, github, tmp_path):
@@ -134,7 +133,7 @@ def test_a_home_of_ledger_format_3_still_opens(blank):
         ("huge.log",),
         ("notes.txt",),
     ]
-    store = Store(blank, "burnin")
+    store = Store(blank, "gpu_tests")
     assert store.read(UnreadFile)["host"].to_list() == ["node17", "node17"]
     assert store.read(WaiverRow)["host", "waived_by"].rows() == [("node17", "Ana")]
     assert store.read(Arrival)["is_repeat"].to_list() == [False, False, True]

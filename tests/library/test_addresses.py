@@ -6,14 +6,14 @@ import os
 import msgspec
 import pytest
 
-from benchledger.addresses import public_address, with_public_addresses
-from benchledger.errors import UsageError
-from benchledger.ledger import Ledger
-from benchledger.mlperf.git import GitRemote
-from benchledger.mlperf.schema import RevisionRow
-from benchledger.notify import notify
-from benchledger.settings import Fetch, load_settings
-from benchledger.staging import Store
+from benchledger.core.addresses import public_address, with_public_addresses
+from benchledger.core.errors import UsageError
+from benchledger.core.ledger import Ledger
+from benchledger.core.notify import notify
+from benchledger.core.settings import Fetch, load_settings
+from benchledger.evidence.mlperf.schema import RevisionRow
+from benchledger.ingest.fetching.git import GitRemote
+from benchledger.ingest.staging import Store
 from benchledger_assets.instance import POSTGRES_VARIABLE, configure
 from tests.support.github import free_port
 from tests.support.repos import Repo, sample_rows, summary_csv

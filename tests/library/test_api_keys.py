@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchledger.ledger import Ledger, Upload, utc_now
-from benchledger.uploads.api_keys import BLANKED, STORED_BEFORE, blank_keys
-from benchledger.uploads.inbox import Inbox
-from benchledger.uploads.recognise import parse_upload
+from benchledger.core.ledger import Ledger, Upload, utc_now
+from benchledger.ingest.uploads.api_keys import BLANKED, STORED_BEFORE, blank_keys
+from benchledger.ingest.uploads.inbox import Inbox
+from benchledger.ingest.uploads.recognise import parse_upload
 from tests.support.needs import shared
 from tests.support.serving import SECRET, console, lines, sglang_run
 

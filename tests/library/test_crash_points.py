@@ -12,13 +12,11 @@ import threading
 import duckdb
 import pytest
 
-from benchledger.ledger import Ledger, utc_now
-from benchledger.mlperf.schema import SummaryRow
-from benchledger.saib.schema import LlmRow
-from benchledger.settings import Settings
-from benchledger.staging import Store
-from benchledger.uploads.inbox import Inbox
-from benchledger.uploads.stage import stage_uploads
+from benchledger.core.ledger import Ledger, utc_now
+from benchledger.evidence.mlperf.schema import SummaryRow
+from benchledger.evidence.saib.schema import LlmRow
+from benchledger.ingest.staging import Store
+from benchledger.ingest.uploads.inbox import Inbox
 from benchledger.warehouse import builds
 from tests.support.homes import as_bytes
 from tests.support.repos import Repo, sample_rows, small_tree, summary_csv
@@ -85,12 +83,12 @@ def test_fetching_records_a_revision_once(bare, tmp_path):
 @pytest.mark.parametrize("only", ["/.saib.draft", "/.uploads.draft", "/inbox/"])
 def test_staging_and_sweeping_end_with_every_row_once(bare, tmp_path, only):
     bare.store(llm_body(0))
-    stage_uploads(bare, Settings())
+    bare.stage_uploads()
     _drop(bare, 1, 2)
     Inbox(bare).collect()
-    for site in crash_states(bare, lambda: stage_uploads(bare, Settings()), tmp_path, only):
+    for site in crash_states(bare, lambda: bare.stage_uploads(), tmp_path, only):
         Inbox(site).collect()
-        stage_uploads(site, Settings())
+        site.stage_uploads()
         assert len(Store(site, "saib").read(LlmRow)) == 3
         assert list(site.inbox.iterdir()) == []
 

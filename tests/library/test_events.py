@@ -7,14 +7,14 @@ from datetime import datetime
 
 import pytest
 
-from benchledger.errors import UsageError
-from benchledger.ledger import Ledger, Upload, sent_entries
-from benchledger.settings import Fetch
-from benchledger.uploads import intake
-from benchledger.uploads.inbox import Inbox
-from benchledger.uploads.intake import Intake
-from benchledger.uploads.retract import retract
-from benchledger.uploads.sending import Sending, check_tested_at
+from benchledger.core.errors import UsageError
+from benchledger.core.ledger import Ledger, Upload, sent_entries
+from benchledger.core.settings import Fetch
+from benchledger.decisions.retract import retract
+from benchledger.ingest.uploads import intake
+from benchledger.ingest.uploads.inbox import Inbox
+from benchledger.ingest.uploads.intake import Intake
+from benchledger.ingest.uploads.sending import Sending, check_tested_at
 from tests.support.fleet import nccl_log
 from tests.support.needs import ROOT
 from tests.support.reports import EXAMPLE
@@ -68,7 +68,7 @@ def test_twins_each_have_their_test_however_often_they_are_sent(bare, send):
 
 def test_retracting_the_twins_file_names_both(bare):
     [receipt], _ = (bare.store(FAIL, host=host) for host in ("twin-a", "twin-b"))
-    assert "given for: twin-a, twin-b" in retract(bare, receipt.upload_id, "a test", undo=False)
+    assert "given for: twin-a, twin-b" in retract(bare, [receipt.upload_id], "a test", undo=False)
 
 
 @pytest.mark.parametrize("data", [FAIL, UNREAD], ids=["undated", "unread"])
@@ -141,7 +141,7 @@ def test_a_report_moves_to_another_host_and_back(bare, tmp_path):
 
 def test_a_retracted_file_stays_so_until_it_is_written_again(bare, tmp_path):
     folder = write(tmp_path / "files", {"dcgm": FAIL}, 1_700_000_000)
-    retract(bare, add(bare, folder, "n1")[0].upload_id, "a bad cable", undo=False)
+    retract(bare, [add(bare, folder, "n1")[0].upload_id], "a bad cable", undo=False)
     assert "it is retracted" in add(bare, folder, "n1")[0].notes[-1]
     (folder / "dcgm").touch()
     [receipt] = add(bare, folder, "n1")
@@ -164,7 +164,7 @@ def test_a_first_time_dates_a_test_and_another_after_news_is_a_new_one(bare):
 
 
 def test_a_dated_repeat_of_a_retracted_test_stands(bare):
-    retract(bare, bare.store(FAIL, host="n1")[0].upload_id, "a bad cable", undo=False)
+    retract(bare, [bare.store(FAIL, host="n1")[0].upload_id], "a bad cable", undo=False)
     bare.store(FAIL, host="n1", tested_at="2026-03-01")
     assert events(bare)[-1] == (FAIL, "n1", True)
 

@@ -3,10 +3,9 @@ import random
 import msgspec
 import pytest
 
-from benchledger.ledger import Ledger, read_manifest
-from benchledger.mlperf.fetch import revisions_of
-from benchledger.mlperf.stage import stage_mlperf
-from benchledger.settings import load_settings
+from benchledger.core.ledger import Ledger, read_manifest
+from benchledger.core.settings import load_settings
+from benchledger.ingest.fetching.releases import followed_releases
 from tests.support.github import GitHub, free_port
 from tests.support.repos import Repo, sample_rows, small_tree, summary_csv
 
@@ -38,14 +37,14 @@ def test_only_evidence_is_fetched_and_only_changed_files_again(repo, bare, githu
     noise = {f"closed/Acme/code/{n}.bin": random.Random(n).randbytes(200_000) for n in range(3)}
     repo.commit(noise)
     _fetch(bare)
-    assert stage_mlperf(bare, load_settings(bare)).files_parsed == 5
+    assert bare.stage()["mlperf"].files_parsed == 5
     assert github.git_bytes < 20_000
     ledger = Ledger(bare.ledger)
     assert len(read_manifest(ledger, ledger.entries()[-1].manifest_sha256)) == 3
 
     repo.commit(small_tree(tokens_per_s=7))
     _fetch(bare)
-    assert stage_mlperf(bare, load_settings(bare)).files_parsed == 2  # the log and the manifest
+    assert bare.stage()["mlperf"].files_parsed == 2  # the log and the manifest
     assert github.requests[-1][2].count(b"want ") == 1
 
 
@@ -130,4 +129,4 @@ def test_another_suite_s_release_of_the_same_name_has_its_own_history(repo, bare
     ledger = Ledger(bare.ledger)
     [ours] = ledger.entries()
     ledger.append([msgspec.structs.replace(ours, source="training", commit="f" * 40)])
-    assert revisions_of(ledger, load_settings(bare).mlperf[0]) == [ours]
+    assert followed_releases(load_settings(bare))[0].revisions(ledger) == [ours]

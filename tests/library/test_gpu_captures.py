@@ -6,11 +6,18 @@ import re
 
 import pytest
 
-from benchledger.burnin.schema import FILE_MODELS, DcgmResult, Device, Inventory, Phase, Report
-from benchledger.burnin.tools.burnin import is_burnin_report
-from benchledger.files import sha256
+from benchledger.core.files import sha256
+from benchledger.evidence.gpu_tests.schema import (
+    FILE_MODELS,
+    DcgmResult,
+    Device,
+    Inventory,
+    Phase,
+    Report,
+)
+from benchledger.evidence.gpu_tests.tools.burnin import is_burnin_report
+from benchledger.ingest.uploads.recognise import parse_upload
 from benchledger.reading.frames import Rejection, read_batch
-from benchledger.uploads.recognise import parse_upload
 from tests.library.test_gpu_logs import PREFIXES, refusal, values
 from tests.support import captures
 from tests.support.captures import FAULTY_MEMORY, dcgm_diagnostic, prefixed, serial, smi_capture
@@ -250,7 +257,7 @@ def test_a_broken_report_is_refused_with_its_host_unless_it_states_a_failure(cau
 
 def test_a_truncated_report_names_its_host():
     error = refusal(json.dumps(healthy_report("node17"))[:2000])
-    assert ("truncated" in str(error), error.hosts, error.source) == (True, ["node17"], "burnin")
+    assert ("truncated" in str(error), error.hosts, error.source) == (True, ["node17"], "gpu_tests")
 
 
 def test_too_many_phases_are_refused_before_they_are_read():

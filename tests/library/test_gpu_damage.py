@@ -5,7 +5,7 @@ import tracemalloc
 
 import pytest
 
-from benchledger.files import sha256
+from benchledger.core.files import sha256
 from benchledger.reading.frames import ParsedFile, Rejection, read_batch
 from tests.support.damage import SEEDS, damaged, read, repetitive
 

@@ -7,11 +7,18 @@ from datetime import datetime
 
 import pytest
 
-from benchledger.burnin.dates import dated
-from benchledger.burnin.schema import AllReduceSize, Device, Node, Phase, Report, UntiedResult
-from benchledger.errors import RejectedError
-from benchledger.files import sha256
-from benchledger.uploads.recognise import parse_upload
+from benchledger.core.errors import RejectedError
+from benchledger.core.files import sha256
+from benchledger.evidence.gpu_tests.dates import dated
+from benchledger.evidence.gpu_tests.schema import (
+    AllReduceSize,
+    Device,
+    Node,
+    Phase,
+    Report,
+    UntiedResult,
+)
+from benchledger.ingest.uploads.recognise import parse_upload
 from tests.support.captures import (
     H100,
     burn_log,

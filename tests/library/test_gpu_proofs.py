@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from benchledger.burnin.schema import (
+from benchledger.evidence.gpu_tests.schema import (
     AllReduceSize,
     Device,
     Inventory,

@@ -4,17 +4,17 @@ import sys
 
 import pytest
 
-from benchledger.burnin import tools
-from benchledger.burnin.schema import Device, Phase, Report
-from benchledger.burnin.tool import all_tools
-from benchledger.files import sha256
+from benchledger.core.files import sha256
+from benchledger.evidence.gpu_tests import tools
+from benchledger.evidence.gpu_tests.schema import Device, Phase, Report
+from benchledger.evidence.gpu_tests.tool import all_tools
+from benchledger.ingest.uploads.recognise import parse_upload
 from benchledger.reading.frames import Rejection, read_batch
-from benchledger.uploads.recognise import parse_upload
 from tests.library.test_gpu_logs import refusal, values
 from tests.support.captures import H100, burn_log, collective_log
 from tests.support.needs import manual_files
 
-TOY = dict(manual_files())["pipeline/benchledger/burnin/tools/toy_burn.py"]
+TOY = dict(manual_files())["pipeline/benchledger/evidence/gpu_tests/tools/toy_burn.py"]
 LOG = "".join(f"toy-burn GPU {n} {H100} GPU-a{n}: 5{n}.0 TFLOPS for 300 s\n" for n in range(2))
 
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from benchledger.burnin.schema import Report
-from benchledger.uploads.recognise import parse_upload
+from benchledger.evidence.gpu_tests.schema import Report
+from benchledger.ingest.uploads.recognise import parse_upload
 from tests.support.captures import burn_log, case, collective_log, dcgm_diagnostic, smi_capture
 from tests.support.reports import healthy_report
 

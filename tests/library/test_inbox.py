@@ -3,10 +3,8 @@ import os
 
 import pytest
 
-from benchledger.ledger import Ledger, sent_entries
-from benchledger.settings import Settings
-from benchledger.uploads.inbox import Inbox
-from benchledger.uploads.stage import stage_uploads
+from benchledger.core.ledger import Ledger, sent_entries
+from benchledger.ingest.uploads.inbox import Inbox
 from tests.support.reports import EXAMPLE
 from tests.support.serving import vllm_run
 
@@ -25,14 +23,14 @@ def drop(bare):
 
 def _collect(site):
     Inbox(site).collect()
-    return stage_uploads(site, Settings())
+    return site.stage_uploads()
 
 
 def test_subfolders_and_odd_names_load_and_litter_stays(bare, drop):
     good = drop(os.fsdecode(b"rack 1/-it's\n\xff.json"), EXAMPLE)
     names = (".DS_Store", "~$book.xlsx", "a.json~", "b.CRDOWNLOAD", "mlperf_log_accuracy.json")
     litter = [drop(name, b"x") for name in names]
-    assert _collect(bare).row_counts["gpu_reports"] == 1
+    assert _collect(bare)["gpu_tests"].row_counts["gpu_reports"] == 1
     assert not good.exists()
     assert all(path.exists() for path in litter)
     assert len(Ledger(bare.ledger).entries()) == 1
@@ -43,7 +41,7 @@ def test_a_file_that_is_still_being_copied_waits(bare, drop):
     with path.open("ab") as copy:
         assert Inbox(bare).collect() == 0
         copy.write(EXAMPLE[100:])
-    assert _collect(bare).row_counts["gpu_reports"] == 1
+    assert _collect(bare)["gpu_tests"].row_counts["gpu_reports"] == 1
 
 
 def test_a_rejected_file_stays_with_its_reason_until_it_is_mended(bare, drop):
@@ -61,7 +59,7 @@ def test_only_a_new_file_is_parsed(bare, drop):
     drop("one.json", EXAMPLE)
     _collect(bare)
     drop("two.json", EXAMPLE.replace(b"debian", b"other"))
-    state = _collect(bare)
+    state = _collect(bare)["gpu_tests"]
     assert (state.files_parsed, state.row_counts["gpu_reports"]) == (1, 2)
 
 
@@ -92,7 +90,7 @@ def test_a_thousand_files_are_all_stored_before_they_are_removed(bare, drop):
     contents = {json.dumps(vllm_run(100 + number)).encode() for number in range(1001)}
     for number, data in enumerate(contents):
         drop(f"rack{number % 3}/{number}.json", data)
-    assert _collect(bare).row_counts["serving_results"] == 1001
+    assert _collect(bare)["serving"].row_counts["serving_results"] == 1001
     ledger = Ledger(bare.ledger)
     assert {ledger.read(entry.sha256) for entry in ledger.entries()} == contents
     assert list(bare.inbox.glob("*/*")) == []

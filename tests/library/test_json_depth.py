@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from benchledger.errors import RejectedError
-from benchledger.ledger import Ledger, Upload, utc_now
-from benchledger.limits import MAX_JSON_DEPTH, TOO_DEEP
-from benchledger.mlperf.logs import parse_json_fields
+from benchledger.core.errors import RejectedError
+from benchledger.core.ledger import Ledger, Upload, utc_now
+from benchledger.core.limits import MAX_JSON_DEPTH, TOO_DEEP
+from benchledger.evidence.mlperf.logs import parse_json_fields
+from benchledger.evidence.serving import results
+from benchledger.ingest.staging import UPLOADS_STORE, Store
 from benchledger.reading.frames import ParsedFile
-from benchledger.serving import results
-from benchledger.staging import UPLOADS_STORE, Store
 from tests.support.captures import dcgm_diagnostic
 from tests.support.reports import EXAMPLE
 from tests.support.saib import llm_body

@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from benchledger.errors import BenchledgerError
-from benchledger.ledger import Ledger, Upload, utc_now
+from benchledger.core.errors import BenchledgerError
+from benchledger.core.ledger import Ledger, Upload, utc_now
 from tests.support.homes import COMMAND
 from tests.support.needs import program
 from tests.support.reports import EXAMPLE

@@ -1,14 +1,15 @@
 import json
+from dataclasses import replace
 
 import pytest
 
-from benchledger.errors import RejectedError
-from benchledger.ledger import Ledger, read_manifest
-from benchledger.mlperf import fetch, tree
-from benchledger.mlperf.endpoints import parse_accuracy_results, parse_result_summary
-from benchledger.mlperf.logs import parse_accuracy, parse_text_log
-from benchledger.mlperf.schema import AccuracyValue, EndpointsLog, PerformanceLog
-from benchledger.uploads.recognise import parse_upload
+from benchledger.core.errors import RejectedError
+from benchledger.core.ledger import Ledger, read_manifest
+from benchledger.evidence.mlperf import reader
+from benchledger.evidence.mlperf.endpoints import parse_accuracy_results, parse_result_summary
+from benchledger.evidence.mlperf.logs import parse_accuracy, parse_text_log
+from benchledger.evidence.mlperf.schema import AccuracyValue, EndpointsLog, PerformanceLog
+from benchledger.ingest.uploads.recognise import parse_upload
 from tests.support.repos import Repo, endpoints_files, result, small_tree, summary_csv
 
 ROW = result("Acme", "box", "deepseek-r1", "Server", 5000)
@@ -79,10 +80,9 @@ def test_a_commit_stored_under_older_rules_gets_its_new_files_once(bare, tmp_pat
     commit = repo.commit({"summary.csv": summary_csv([ROW])} | small_tree() | files)
     bare.configure(mlperf=[{"release": "v6.1", "repo": repo.path}])
     with pytest.MonkeyPatch.context() as older:
-        older.setattr(fetch, "EVIDENCE_RULES", 1)
-        older.setattr(
-            fetch, "classify", lambda path: None if path in files else tree.classify(path)
-        )
+        paths = [each for each in reader.READER.tree.paths if "endpoints" not in each.role]
+        tree = replace(reader.READER.tree, paths=paths, version=1)
+        older.setattr(reader, "READER", replace(reader.READER, tree=tree))
         bare.fetch()
     assert [bare.fetch()["v6.1"].outcome for _ in range(2)] == [outcome, "unchanged"]
     ledger = Ledger(bare.ledger)

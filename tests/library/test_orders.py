@@ -3,11 +3,11 @@ import io
 import pytest
 import xlsxwriter
 
-from benchledger.errors import RejectedError
-from benchledger.files import sha256
-from benchledger.orders.schema import OrderLine
+from benchledger.core.errors import RejectedError
+from benchledger.core.files import sha256
+from benchledger.evidence.orders.schema import OrderLine
+from benchledger.ingest.uploads.recognise import parse_upload, templates
 from benchledger.reading.frames import Rejection, read_batch
-from benchledger.uploads.recognise import parse_upload, templates
 
 HEADER = ["order_name", "host", "accelerator", "gpus", "vendor", "min_share_of_peak_pct"]
 ROW = ["po-7", "node17", "NVIDIA H100 SXM", 8, "Müller", 52.5]

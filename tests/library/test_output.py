@@ -2,8 +2,8 @@ import csv
 import io
 import json
 
-from benchledger import output
-from benchledger.warehouse.reader import Rows
+from benchledger.core import output
+from benchledger.core.connection import Rows
 
 ROWS = Rows(["name", "change"], [["=1+1", -1.5], ["a|b <i>\x1b[31m\n", float("nan")]])
 

@@ -6,14 +6,14 @@ import random
 
 import pytest
 
-from benchledger.files import sha256
-from benchledger.ledger import NO_LABELS, Labels
-from benchledger.loadgen.schema import OwnLog
-from benchledger.queries.labels import label_command
+from benchledger.answers.labels import label_command
+from benchledger.core.files import sha256
+from benchledger.core.ledger import NO_LABELS, Labels
+from benchledger.evidence.loadgen.schema import OwnLog
+from benchledger.evidence.serving import results
+from benchledger.evidence.serving.schema import ServingResult
+from benchledger.ingest.uploads.recognise import READERS, parse_upload
 from benchledger.reading.frames import UNEXPECTED, Rejection, describe_rejection, read_batch
-from benchledger.serving import results
-from benchledger.serving.schema import ServingResult
-from benchledger.uploads.recognise import READERS, parse_upload
 from tests.support.serving import (
     GENERATED,
     SECRET,

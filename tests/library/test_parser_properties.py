@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchledger.files import sha256
-from benchledger.mlperf import logs
-from benchledger.mlperf.summary import parse_summary
+from benchledger.core.files import sha256
+from benchledger.evidence.mlperf import logs
+from benchledger.evidence.mlperf.summary import parse_summary
+from benchledger.ingest.sample import FOLDER
+from benchledger.ingest.uploads.recognise import parse_upload
 from benchledger.reading.frames import ParsedFile, Rejection, read_batch
-from benchledger.sample import FOLDER
-from benchledger.uploads.recognise import parse_upload
 from tests.support.fleet import gpu_burn_log, nccl_log
 from tests.support.reports import EXAMPLE
 from tests.support.repos import detail_log, sample_rows, summary_csv

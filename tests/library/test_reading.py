@@ -10,8 +10,10 @@ from datetime import date
 import pytest
 import xlsxwriter
 
-from benchledger.files import sha256
-from benchledger.mlperf.summary import parse_summary
+from benchledger.core.files import sha256
+from benchledger.evidence.mlperf.summary import parse_summary
+from benchledger.ingest.sample import FOLDER
+from benchledger.ingest.uploads.recognise import parse_upload
 from benchledger.reading.frames import (
     FileFrame,
     Parsed,
@@ -20,8 +22,6 @@ from benchledger.reading.frames import (
     optional,
     read_batch,
 )
-from benchledger.sample import FOLDER
-from benchledger.uploads.recognise import parse_upload
 from tests.support.fleet import gpu_burn_log, nccl_log
 from tests.support.needs import ROOT, shared
 from tests.support.repos import sample_rows, summary_csv

@@ -3,13 +3,15 @@ import tomllib
 
 import pytest
 
-from benchledger.errors import UsageError
-from benchledger.settings import TEMPLATE, Settings, load_settings
+from benchledger.core.errors import UsageError
+from benchledger.core.settings import TEMPLATE, Settings, load_settings
+from benchledger.ingest.fetching.releases import followed_releases
 
 
 def test_init_follows_the_public_releases_and_keeps_existing_settings(bare):
     bare.cli("init")
-    assert [(each.release, each.is_official) for each in load_settings(bare).mlperf] == [
+    followed = followed_releases(load_settings(bare))
+    assert [(each.release.release, each.is_official) for each in followed] == [
         *(("v5.1", True), ("v6.0", True), ("v6.1", True))
     ]
     bare.settings.write_text("")

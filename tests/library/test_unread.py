@@ -4,20 +4,20 @@ import os
 
 import pytest
 
-from benchledger.errors import BenchledgerError, UsageError
-from benchledger.files import sha256
-from benchledger.ledger import Ledger
+from benchledger.core.errors import BenchledgerError, UsageError
+from benchledger.core.files import sha256
+from benchledger.core.ledger import Ledger
+from benchledger.core.settings import Fetch, Settings
+from benchledger.decisions.retract import retract, retract_rejected
+from benchledger.ingest.staging import UPLOADS_STORE, Store
+from benchledger.ingest.uploads import intake
+from benchledger.ingest.uploads.inbox import Inbox
+from benchledger.ingest.uploads.intake import Intake
+from benchledger.ingest.uploads.journal_tables import Arrival
+from benchledger.ingest.uploads.sending import Sending
+from benchledger.ingest.uploads.stage import rejections_by_source, stage_sources
+from benchledger.ingest.uploads.unread import UnreadFile
 from benchledger.reading.frames import Rejection
-from benchledger.settings import Fetch, Settings
-from benchledger.staging import UPLOADS_STORE, Store
-from benchledger.uploads import intake
-from benchledger.uploads.inbox import Inbox
-from benchledger.uploads.intake import Intake
-from benchledger.uploads.journal_tables import Arrival
-from benchledger.uploads.retract import retract, retract_rejected
-from benchledger.uploads.sending import Sending
-from benchledger.uploads.stage import rejections_by_source, stage_sources, stage_uploads
-from benchledger.uploads.unread import UnreadFile
 from tests.support.fleet import gpu_burn_log, nccl_log
 from tests.support.needs import ROOT
 from tests.support.reports import EXAMPLE
@@ -30,7 +30,7 @@ FAULTY = gpu_burn_log(["GPU-a", "GPU-b"], ["OK", "FAULTY"]).encode()
 def held(site, set_aside=()):
     """The hosts that are held back, once for each file."""
     stage_sources(site, Settings(), {sha256(data): "it was set aside" for data in set_aside})
-    return sorted(Store(site, "burnin").read(UnreadFile)["host"], key=str)
+    return sorted(Store(site, "gpu_tests").read(UnreadFile)["host"], key=str)
 
 
 def drop(site, files):
@@ -39,7 +39,7 @@ def drop(site, files):
         (site.inbox / name).write_bytes(data)
         os.utime(site.inbox / name, (1_700_000_000,) * 2)
     Inbox(site).collect()
-    stage_uploads(site, Settings())
+    site.stage_uploads()
 
 
 def in_inbox(site):
@@ -96,7 +96,7 @@ def test_attaching_releases_one_host_and_hides_no_evidence(bare):
     assert (note.status, note.kind, note.problems) == ("stored", "attachment", [])
     assert "counts as usual" in str(burn.notes)
     assert held(bare) == ["n2"]
-    assert stage_uploads(bare, Settings()).row_counts["gpu_reports"] == 1
+    assert bare.stage_uploads()["gpu_tests"].row_counts["gpu_reports"] == 1
     assert bare.store(NOTE, host="n1", attach=True)[0].status == "duplicate"
     with pytest.raises(UsageError, match="give the host"):
         bare.store(NOTE, attach=True)
@@ -123,12 +123,12 @@ def test_a_set_aside_upload_holds_back_its_host_or_else_any(bare):
 
 def test_unrelated_uploads_leave_the_gpu_store_as_it_is(bare):
     def digest():
-        return stage_sources(bare, Settings(), {})["burnin"].digest
+        return stage_sources(bare, Settings(), {})["gpu_tests"].digest
 
     bare.store(FAULTY, NOTE, host="n1")
     before = digest()
     [run] = bare.store(llm_body(), host="n1")
-    retract(bare, run.upload_id, "a test", undo=False)
+    retract(bare, [run.upload_id], "a test", undo=False)
     drop(bare, {"photo.png": PHOTO})
     assert digest() == before
 

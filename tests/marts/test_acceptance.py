@@ -6,9 +6,9 @@ from datetime import timedelta
 
 import pytest
 
-from benchledger.queries.fleet import Gate, fleet
+from benchledger.answers.fleet import Gate, fleet
 from benchledger.warehouse.builds import RECORD, published_folder
-from benchledger.warehouse.reader import open_warehouse
+from benchledger.warehouse.published import open_warehouse
 from tests.support import deliveries, histories, mutations
 from tests.support.captures import gpu_uuid
 from tests.support.deliveries import HEALTHY_SERVERS, fill
@@ -32,7 +32,7 @@ def delivery(once, empty):
 @pytest.fixture(scope="session")
 def servers(delivery):
     with open_warehouse(delivery) as warehouse:
-        return {each["server_name"]: each for each in fleet(warehouse, None).document["servers"]}
+        return {each["server_name"]: each for each in fleet(warehouse).document["servers"]}
 
 
 @pytest.mark.parametrize("host", HISTORIES)
@@ -163,7 +163,7 @@ def test_passes_are_published_with_their_figures(delivery):
 )
 def test_the_page_says_how_to_fill_a_gap(delivery, host, step):
     with open_warehouse(delivery) as warehouse:
-        blocks = fleet(warehouse, host).blocks
+        blocks = fleet(warehouse, [host]).blocks
     assert step in str(blocks[blocks.index("To fill the gaps") : blocks.index("Tests")])
 
 
@@ -245,7 +245,7 @@ def test_a_finding_names_its_gpu_and_a_remedy(delivery, host, rule, gpu_index, r
 )
 def test_a_repair_is_shown_before_and_after(delivery, host, after):
     with open_warehouse(delivery) as warehouse:
-        blocks = fleet(warehouse, host).blocks
+        blocks = fleet(warehouse, [host]).blocks
     repair = blocks[blocks.index("Before and after") + 1]
     assert repair["Before"].startswith("349.8 TOPS in FP16")
     assert repair["After"].startswith(after)

@@ -7,12 +7,12 @@ import re
 import duckdb
 import pytest
 
-from benchledger.errors import BenchledgerError
-from benchledger.ledger import Ledger
+from benchledger.core.errors import BenchledgerError
+from benchledger.core.ledger import Ledger
+from benchledger.decisions.retract import retract
+from benchledger.ingest.staging import Store
 from benchledger.reading.frames import UNEXPECTED, columns_of, table_name
 from benchledger.sources import SOURCES
-from benchledger.staging import Store
-from benchledger.uploads.retract import retract
 from benchledger.warehouse.builds import publish, unpublished_entries
 from benchledger.warehouse.drafts import build_draft
 from tests.support import repos
@@ -70,8 +70,8 @@ def test_any_sequence_of_partial_builds_equals_a_full_one(everything, tmp_path):
     assert "saib_runs" in built
     assert not re.search("mlperf|gpu_(?!retractions)|serving", built)
 
-    retract(site, site.one("select min(report_id) from gpu_reports"), "a test", undo=False)
-    retract(site, site.one("select min(run_id) from saib_runs"), "a test", undo=False)
+    retract(site, [site.one("select min(report_id) from gpu_reports")], "a test", undo=False)
+    retract(site, [site.one("select min(run_id) from saib_runs")], "a test", undo=False)
     site.configure(gpu={"behind_warn_pct": 0.5})  # and without the release
     assert not any("seed" in name for name in site.publish().built)
 
@@ -128,7 +128,7 @@ def test_a_damaged_blob_stops_staging_only_until_its_upload_is_retracted(blank):
     Ledger(blank.ledger).blob_path(Ledger(blank.ledger).entries()[0].sha256).write_bytes(b"")
     with pytest.raises(BenchledgerError, match=f"retract {damaged.upload_id}"):
         blank.stage()
-    retract(blank, damaged.upload_id, "damaged", undo=False)
+    retract(blank, [damaged.upload_id], "damaged", undo=False)
     blank.publish()
     assert blank.one("select count(*) from saib_runs") == 1
 

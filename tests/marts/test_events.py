@@ -2,9 +2,9 @@
 
 import pytest
 
-from benchledger.ledger import utc_now
-from benchledger.uploads.retract import retract
-from benchledger.uploads.waive import waive
+from benchledger.core.ledger import utc_now
+from benchledger.decisions.retract import retract
+from benchledger.decisions.waive import waive
 from tests.support.captures import (
     PERSISTENCE_OFF,
     burn_log,
@@ -69,7 +69,7 @@ def nights(once, empty):
         for host in ("unlinked", "new-card"):
             waive(site, host, "link_test", "for inference only", "the buyer")
         for host in ("twin-a", "misfiled", "by-uuid"):
-            retract(site, finding_id(site, host), f"not of {host}", undo=False)
+            retract(site, [finding_id(site, host)], f"not of {host}", undo=False)
         site.store(links("right-host", 30.0), host="right-host")
         site.store("the rack, from the front", host="attached", attach=True)
         site.store(links("old-pass-again"), host="old-pass-again")
@@ -86,7 +86,7 @@ def nights(once, empty):
             host="new-card",
         )
         site.store(passed, host="dated-pass", tested_at=utc_now().isoformat())
-        retract(site, waivers["unwaived"].id, "no bridges came", undo=False)
+        retract(site, [waivers["unwaived"].id], "no bridges came", undo=False)
         site.publish()
 
     root = once("nights", fill)

@@ -1,6 +1,6 @@
 import pytest
 
-from benchledger.sample import FOLDER
+from benchledger.ingest.sample import FOLDER
 from tests.support.fleet import PLANTED, SCRIPT, SERVERS
 from tests.support.reports import healthy_report
 

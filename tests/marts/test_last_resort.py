@@ -3,15 +3,15 @@
 import psutil
 import pytest
 
+from benchledger.core.settings import Settings
+from benchledger.ingest.staging import Store
+from benchledger.ingest.uploads.unread import UnreadFile
 from benchledger.reading.frames import ParsedFile
-from benchledger.settings import Settings
-from benchledger.staging import Store
-from benchledger.uploads.set_aside import load_set_aside
-from benchledger.uploads.unread import UnreadFile
 from benchledger.warehouse import last_resort
 from benchledger.warehouse.builds import publish
 from benchledger.warehouse.dbt_process import DbtProcess
 from benchledger.warehouse.drafts import Draft, build_draft
+from benchledger.warehouse.set_aside import load_set_aside
 from tests.support.fleet import gpu_burn_log
 from tests.support.processes import wait_for
 
@@ -26,7 +26,7 @@ def suspect(blank):
 
 
 def is_left_out(site):
-    return Store(site, "burnin").read(ParsedFile)["set_aside_for"].count() > 0
+    return Store(site, "gpu_tests").read(ParsedFile)["set_aside_for"].count() > 0
 
 
 def search(site, monkeypatch, real_build):
@@ -77,4 +77,4 @@ def test_an_upload_without_a_host_that_fails_the_build_holds_back_any_server(sus
     assert (draft.error, len(draft.set_aside), len(load_set_aside(suspect))) == (None, 1, 1)
     publish(suspect, keep_builds=1)
     assert "a test failed" in suspect.one("select reason from rejected_inputs")
-    assert Store(suspect, "burnin").read(UnreadFile)["host"].to_list() == [None]
+    assert Store(suspect, "gpu_tests").read(UnreadFile)["host"].to_list() == [None]

@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from benchledger.files import sha256
-from benchledger.queries.loadgen import loadgen
-from benchledger.queries.provenance import explain
-from benchledger.uploads.retract import retract
-from benchledger.warehouse.reader import open_warehouse
+from benchledger.answers.loadgen import loadgen
+from benchledger.answers.provenance import explain
+from benchledger.core.files import sha256
+from benchledger.decisions.retract import retract
+from benchledger.warehouse.published import open_warehouse
 from tests.support.homes import Site
 from tests.support.reports import healthy_report
 from tests.support.repos import Repo, sample_rows, summary_csv
@@ -260,12 +260,12 @@ def test_explain_and_retract(delivered, tmp_path):
     standing = "select evidence_id from loadgen_judgements where server_name = ?"
     slow_id, only_id = (site.one(standing, host) for host in ("slowed", "at99"))
     with open_warehouse(site) as warehouse:
-        parts = explain(warehouse, slow_id[:8]).parts
+        parts = explain(warehouse, slow_id[:8], site).parts
     assert parts["run"]["result_value"] == 20_000
     assert parts["among_published_results"]["faster_results"] == 2
     assert parts["promises"].records()[0]["severity"] == "fail"
     for run_id in (slow_id, only_id):
-        retract(site, run_id, "wrong server", undo=False)
+        retract(site, [run_id], "wrong server", undo=False)
     site.publish()
     assert site.rows(
         "select severity, is_untested from loadgen_judgements"

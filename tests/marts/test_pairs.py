@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from benchledger.ledger import Ledger
-from benchledger.settings import load_settings
+from benchledger.core.ledger import Ledger
+from benchledger.core.settings import load_settings
 from tests.support.needs import shared
 from tests.support.rounds import rounds_fixture  # noqa: F401
 

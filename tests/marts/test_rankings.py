@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from benchledger.errors import UsageError
+from benchledger.core.errors import UsageError
 from tests.support.needs import shared
 from tests.support.rounds import (
     LLAMA,

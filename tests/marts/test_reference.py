@@ -4,11 +4,11 @@ from datetime import datetime
 
 import pytest
 
-from benchledger.ledger import Ledger, Upload
-from benchledger.reference.schema import Price
+from benchledger.core.ledger import Ledger, Upload
+from benchledger.core.settings import Settings
+from benchledger.evidence.reference.schema import Price
+from benchledger.ingest.uploads.recognise import parse_upload
 from benchledger.report.page import write_report
-from benchledger.settings import Settings
-from benchledger.uploads.recognise import parse_upload
 from tests.support.deliveries import burn, fill
 from tests.support.fleet import nccl_log
 from tests.support.homes import Site

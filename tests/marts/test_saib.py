@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from benchledger.sample import FOLDER
+from benchledger.ingest.sample import FOLDER
 from tests.support.homes import Site
 from tests.support.needs import ROOT, shared
 from tests.support.repos import summary_csv

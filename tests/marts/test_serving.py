@@ -7,14 +7,14 @@ import shlex
 import pytest
 import requests
 
-from benchledger.queries.provenance import explain
-from benchledger.queries.serving import Choice, Limits, serving
-from benchledger.serving.schema import ServingResult
-from benchledger.staging import Store
-from benchledger.uploads.inbox import Inbox
-from benchledger.uploads.journal_tables import Arrival
-from benchledger.uploads.retract import retract
-from benchledger.warehouse.reader import open_warehouse
+from benchledger.answers.provenance import explain
+from benchledger.answers.serving import Choice, Limits, serving
+from benchledger.decisions.retract import retract
+from benchledger.evidence.serving.schema import ServingResult
+from benchledger.ingest.staging import Store
+from benchledger.ingest.uploads.inbox import Inbox
+from benchledger.ingest.uploads.journal_tables import Arrival
+from benchledger.warehouse.published import open_warehouse
 from tests.support import processes
 from tests.support.homes import Site
 from tests.support.needs import ROOT, shared
@@ -339,9 +339,9 @@ def test_labelling_twins_explain_and_retract(served, tmp_path):
     site.cli(*adding, stdin=site.cli(*printing).stdout)
     keep(site, TWIN, json.dumps(TWIN, indent=2))
     slow_id = site.one("select run_id from serving_runs where hostname = 'slow'")
-    retract(site, slow_id[:8], "wrong flags", undo=False)
+    retract(site, [slow_id[:8]], "wrong flags", undo=False)
     burst_id = _of(site, "burst", "run_id")
-    retract(site, burst_id, "too short", undo=False)
+    retract(site, [burst_id], "too short", undo=False)
     keep(site, console(vllm_run(818.0, completed=64)), model="burst")
     site.publish()
 
@@ -354,7 +354,7 @@ def test_labelling_twins_explain_and_retract(served, tmp_path):
     assert site.rows("from serving_runs where hostname = 'slow' or model = 'burst'") == []
     assert site.one("select verdict from gpu_servers where server_name ^@ 'slow'") == "pass"
     with open_warehouse(site) as warehouse:
-        twin, withdrawn = explain(warehouse, console_id), explain(warehouse, slow_id)
+        twin, withdrawn = explain(warehouse, console_id, site), explain(warehouse, slow_id, site)
     assert (twin.parts["run"]["run_id"], len(twin.files)) == (_of(site, "twin", "run_id"), 3)
     assert withdrawn.parts["run"]["state"] == "retracted"
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from benchledger.core.settings import load_settings
+from benchledger.ingest.sample import FOLDER
 from benchledger.report.page import write_report
-from benchledger.sample import FOLDER
-from benchledger.settings import load_settings
 from tests.support.homes import Site
 from tests.support.repos import Repo, loadgen_files, result, summary_csv
 from tests.support.rounds import B200, DEEPSEEK, GB300, LLAMA, MI355X, OSS, STRICT

@@ -1,10 +1,17 @@
 """What Dagster recorded in a home."""
 
+import os
+from unittest import mock
+
 import dagster as dg
+
+from benchledger.core.settings import load_settings
+from benchledger_assets.instance import open_instance
 
 
 def history(site):
-    return dg.DagsterInstance.from_config(str(site.dagster))
+    with mock.patch.dict(os.environ):
+        return open_instance(site, load_settings(site))
 
 
 def last_check(instance, key, name):

@@ -7,8 +7,8 @@ import re
 import sys
 import time
 
-from benchledger.burnin.reader import READER
-from benchledger.errors import RejectedError
+from benchledger.core.errors import RejectedError
+from benchledger.evidence.gpu_tests.reader import READER
 from benchledger.reading.reader import Document
 from tests.support import captures
 from tests.support.reports import healthy_report

@@ -7,7 +7,7 @@ import uuid
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from benchledger.ledger import ID_LENGTH, Ledger, Retraction, Upload, utc_now
+from benchledger.core.ledger import ID_LENGTH, Ledger, Retraction, Upload, utc_now
 from tests.support.fleet import gpu_burn_log
 from tests.support.reports import healthy_report, slow_down
 

@@ -1,5 +1,7 @@
 """A home folder, driven through the real command."""
 
+import contextlib
+import io
 import json
 import os
 import shutil
@@ -7,23 +9,29 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 import duckdb
+import pytest
 
-from benchledger.home import Home
-from benchledger.ledger import Labels, Ledger
-from benchledger.mlperf.fetch import fetch_release
-from benchledger.mlperf.stage import stage_mlperf
-from benchledger.settings import load_settings
-from benchledger.uploads.intake import File, Intake
-from benchledger.uploads.sending import Sending, check_tested_at
-from benchledger.uploads.stage import stage_uploads
+from benchledger.cli import main
+from benchledger.core.home import Home
+from benchledger.core.ledger import Labels, Ledger
+from benchledger.core.settings import load_settings
+from benchledger.ingest.fetching.fetch import fetch_release
+from benchledger.ingest.fetching.releases import followed_releases
+from benchledger.ingest.fetching.stage import stage_fetched
+from benchledger.ingest.uploads.intake import File, Intake
+from benchledger.ingest.uploads.sending import Sending, check_tested_at
+from benchledger.ingest.uploads.stage import stage_sources, tidy_inbox
+from benchledger.sources import FETCHED
 from benchledger.warehouse.builds import publish
-from benchledger.warehouse.dbt_process import dbt_process
 from benchledger.warehouse.drafts import build_draft
-from benchledger.warehouse.project import PROJECT_DIR, manifest_path, target_dir
+from benchledger.warehouse.project import dbt, manifest_path, target_dir
+from benchledger.warehouse.set_aside import load_set_aside
 
 COMMAND = Path(sys.executable).with_name("benchledger")
+_LONG_COMMANDS = ("run", "rebuild", "ui", "worker", "serve")
 
 
 def toml(sections):
@@ -42,17 +50,39 @@ def as_bytes(content):
     return text if isinstance(text, bytes) else text.encode()
 
 
+def _in_process(command, *, input, env, cwd, **_):
+    """As `subprocess.run`, without the cost of starting Python and importing the library."""
+    streams = {
+        name: io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", "surrogateescape")
+        for name, text in (("stdin", input or ""), ("stdout", ""), ("stderr", ""))
+    }
+    with (
+        mock.patch.multiple(sys, argv=list(map(str, command)), **streams),
+        mock.patch.dict(os.environ, env),
+        mock.patch.object(os, "_exit", sys.exit),
+        contextlib.chdir(cwd or "."),
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    said = []
+    for stream in (streams["stdout"], streams["stderr"]):
+        stream.seek(0)
+        said.append(stream.read())
+    return subprocess.CompletedProcess(command, ended.value.code or 0, *said)
+
+
 @dataclass(frozen=True)
 class Site(Home):
-    def cli(self, *arguments, status=0, stdin=None, env=None, cwd=None):
-        done = subprocess.run(
+    def cli(self, *arguments, status=0, stdin=None, env=None, cwd=None, own_process=False):
+        """A command that starts Dagster or a server always gets a process of its own."""
+        own_process |= bool(arguments) and arguments[0] in _LONG_COMMANDS
+        done = (subprocess.run if own_process else _in_process)(
             [COMMAND, "--home", self.root, *map(str, arguments)],
             input=stdin,
             capture_output=True,
             text=True,
             env=os.environ | (env or {}),
             cwd=cwd,
-            check=False,
         )
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stderr
@@ -97,12 +127,21 @@ class Site(Home):
 
     def fetch(self):
         settings = load_settings(self)
-        return {each.release: fetch_release(self, settings, each) for each in settings.mlperf}
+        return {
+            each.release.release: fetch_release(self, settings, each)
+            for each in followed_releases(settings)
+        }
+
+    def stage_uploads(self):
+        """As the asset does. Returns the state of each store."""
+        states = stage_sources(self, load_settings(self), load_set_aside(self))
+        tidy_inbox(self)
+        return states
 
     def stage(self):
         settings = load_settings(self)
-        stage_mlperf(self, settings)
-        stage_uploads(self, settings)
+        fetched = {name: stage_fetched(self, settings, each) for name, each in FETCHED.items()}
+        return fetched | self.stage_uploads()
 
     def publish(self):
         """What `rebuild` and `run` share, without Dagster and the report: several times quicker."""
@@ -118,7 +157,7 @@ class Site(Home):
         manifest_path(self)
         shutil.rmtree(self.draft, ignore_errors=True)
         self.draft.mkdir(parents=True)
-        ran = dbt_process(PROJECT_DIR).build(self, target_dir(self), arguments)
+        ran = dbt().build(self, target_dir(self), arguments)
         assert ran.error is None, ran.error
         return ran.statuses
 

@@ -8,11 +8,11 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import sync_playwright
 
-from benchledger.queries import provenance
+from benchledger.answers import provenance
+from benchledger.core.settings import load_settings
+from benchledger.decisions.waive import waive
 from benchledger.report.page import write_report
-from benchledger.settings import load_settings
-from benchledger.uploads.waive import waive
-from benchledger.warehouse.reader import open_warehouse
+from benchledger.warehouse.published import open_warehouse
 from tests.support.needs import program
 from tests.support.processes import BROWSER_FLAGS
 from tests.support.reports import healthy_report, slow_down

@@ -3,7 +3,7 @@
 import json
 import random
 
-from benchledger.sample import FOLDER
+from benchledger.ingest.sample import FOLDER
 
 EXAMPLE = (FOLDER / "burnin_2xH100.json").read_bytes()
 WEIGHTS = {"fp64": 2, "fp32": 1, "fp16": 0.5, "fp8": 0.25, "int8": 0.25}

@@ -7,7 +7,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchledger.sample import FOLDER, SUMMARY
+from benchledger.ingest.sample import FOLDER, SUMMARY
 from benchledger.warehouse.project import PROJECT_DIR
 
 RESULT = "closed/Acme/results/box/llama3.1-8b/Server"

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from benchledger.queries.plan import plan
-from benchledger.queries.ranking import Question
-from benchledger.queries.ranking_view import rank
-from benchledger.warehouse.reader import open_warehouse
+from benchledger.answers.plan import plan
+from benchledger.answers.ranking import Question
+from benchledger.answers.ranking_view import rank
+from benchledger.warehouse.published import open_warehouse
 from tests.support.homes import Site
 from tests.support.needs import ROOT
 from tests.support.repos import (

@@ -1,6 +1,6 @@
 """Made-up bodies as SAIB's client publishes them, and the result files behind them."""
 
-from benchledger.files import sha256
+from benchledger.core.files import sha256
 from tests.support.repos import summary_csv
 
 _COMMON = {

@@ -4,7 +4,7 @@ import json
 import re
 import uuid
 
-from benchledger.ledger import Labels, Ledger, Upload, utc_now
+from benchledger.core.ledger import Labels, Ledger, Upload, utc_now
 from tests.support.homes import as_bytes
 from tests.support.repos import detail_log
 

@@ -4,7 +4,7 @@ with tests as (
         *,
         -- Version 3 has nine deployment tests where version 4 has one.
         if(lower(category) = 'deployment', 'software', test) as series
-    from {{ ref('stg_burnin__dcgm_results') }}
+    from {{ ref('stg_gpu_tests__dcgm_results') }}
 ),
 
 results as (

@@ -9,7 +9,7 @@ with unread as (
             || ' Add a file that is no evidence with --attach.',
             if(host is null, ', and may be about any server', ''), upload_id
         ) as message
-    from {{ ref('stg_burnin__unread_files') }}
+    from {{ ref('stg_gpu_tests__unread_files') }}
     union all by name
     select
         upload_id,

@@ -14,7 +14,7 @@ wrong as (
     select
         report_id,
         nullif(sum(wrong_values), 0) as wrong_values
-    from {{ ref('stg_burnin__allreduce_sizes') }}
+    from {{ ref('stg_gpu_tests__allreduce_sizes') }}
     group by report_id
 )
 

@@ -28,7 +28,7 @@ results as (
         untied.status,
         untied.compute_errors,
         cards.models
-    from {{ ref('stg_burnin__untied_results') }} as untied
+    from {{ ref('stg_gpu_tests__untied_results') }} as untied
     left join cards using (report_id)
 ),
 

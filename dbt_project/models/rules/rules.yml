@@ -27,7 +27,7 @@ unit_tests:
           a,plain,
           b,plain,
           b,strict,900
-      - {input: ref('stg_burnin__thresholds'), rows: [{min_load_s: 120}]}
+      - {input: ref('stg_gpu_tests__thresholds'), rows: [{min_load_s: 120}]}
       - input: ref('int_gpu__hosts')
         format: csv
         rows: |
@@ -158,7 +158,7 @@ unit_tests:
   - name: an_unread_file_holds_back_every_server_that_it_may_be_about
     model: rule_rejected_upload
     given:
-      - input: ref('stg_burnin__unread_files')
+      - input: ref('stg_gpu_tests__unread_files')
         format: csv
         rows: |
           upload_id,host
@@ -249,7 +249,7 @@ unit_tests:
           one,ok,OK,0
           one,wrong,OK,3
           one,cut,INCOMPLETE,
-      - input: ref('stg_burnin__allreduce_sizes')
+      - input: ref('stg_gpu_tests__allreduce_sizes')
         format: csv
         rows: |
           report_id,wrong_values
@@ -338,7 +338,7 @@ unit_tests:
           tied,true,true
           sound,false,true
           faulty,false,true
-      - input: ref('stg_burnin__untied_results')
+      - input: ref('stg_gpu_tests__untied_results')
         format: csv
         rows: |
           report_id,cuda_index,status,teraops_per_sec
@@ -346,7 +346,7 @@ unit_tests:
           faulty,0,FAULTY,50
       - {input: ref('accelerators'), rows: []}
       - &thresholds
-        input: ref('stg_burnin__thresholds')
+        input: ref('stg_gpu_tests__thresholds')
         format: csv
         rows: |
           behind_warn_pct,behind_fail_pct,peak_fail_pct,thermal_margin_c,thermal_clock_pct,min_load_s
@@ -551,7 +551,7 @@ unit_tests:
           few,100
           many,101
           unread,
-      - input: ref('stg_burnin__thresholds')
+      - input: ref('stg_gpu_tests__thresholds')
         format: csv
         rows: |
           corrected_ecc_warn_count
@@ -772,7 +772,7 @@ unit_tests:
           r,a,a,1000.9
           r,b,b,1001.1
           r,c,c,2000
-      - input: ref('stg_burnin__thresholds')
+      - input: ref('stg_gpu_tests__thresholds')
         format: csv
         rows: |
           score_tolerance_pct
@@ -853,7 +853,7 @@ unit_tests:
   - name: the_cause_of_an_error_decides_and_each_test_is_a_rule
     model: rule_dcgm
     given:
-      - input: ref('stg_burnin__dcgm_results')
+      - input: ref('stg_gpu_tests__dcgm_results')
         format: csv
         rows: |
           report_id,index,test,status,error_id,message

@@ -27,7 +27,7 @@ hosts as (
     from retractions
     inner join files using (target_id)
     inner join {{ ref('uploads') }} as uploads using (upload_id)
-    left join {{ ref('stg_burnin__sightings') }} as tests on retractions.target_id = tests.report_id
+    left join {{ ref('stg_gpu_tests__sightings') }} as tests on retractions.target_id = tests.report_id
 ),
 
 matched as (
@@ -43,7 +43,7 @@ select
     hosts.retracted_at
 from hosts
 left join matched using (host)
-left join {{ ref('stg_burnin__listed_gpus') }} as gpus using (sha256)
+left join {{ ref('stg_gpu_tests__listed_gpus') }} as gpus using (sha256)
 left join {{ ref('int_gpu__roster') }} as roster on gpus.real_uuid = roster.gpu_id
 where coalesce(matched.server_name, roster.server_name) is not null
 group by all

@@ -9,8 +9,8 @@ import typer
 
 from benchledger.cli import evidence, gpus, mlperf, operate, query, serving
 from benchledger.cli.console import say
-from benchledger.errors import BenchledgerError
-from benchledger.home import Home
+from benchledger.core.errors import BenchledgerError
+from benchledger.core.home import Home
 
 app = typer.Typer(
     help="A warehouse of AI-hardware benchmark evidence.",

@@ -11,9 +11,9 @@ from typing import Annotated, TextIO
 
 import typer
 
-from benchledger import output
-from benchledger.queries.view import Block, Heading, View
-from benchledger.warehouse.reader import Rows
+from benchledger.answers.view import Block, Heading, View
+from benchledger.core import output
+from benchledger.core.connection import Rows
 
 
 class Format(StrEnum):

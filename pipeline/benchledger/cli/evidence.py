@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from benchledger.cli.console import Format, FormatOption, progress, say, say_line, show
-from benchledger.errors import UsageError
-from benchledger.home import Home
-from benchledger.warehouse.reader import open_warehouse
+from benchledger.core.errors import UsageError
+from benchledger.core.home import Home
+from benchledger.warehouse.published import open_warehouse
 
 commands = typer.Typer()
 
@@ -40,10 +40,15 @@ def add(
     precision: Annotated[str | None, typer.Option(help="For a benchmark: such as fp8.")] = None,
 ) -> None:
     """Validate and store files; the next run publishes them."""
-    from benchledger.ledger import Ledger
-    from benchledger.settings import load_settings
-    from benchledger.uploads.intake import Intake
-    from benchledger.uploads.sending import Sending, check_host, check_labels, check_tested_at
+    from benchledger.core.ledger import Ledger
+    from benchledger.core.settings import load_settings
+    from benchledger.ingest.uploads.intake import Intake
+    from benchledger.ingest.uploads.sending import (
+        Sending,
+        check_host,
+        check_labels,
+        check_tested_at,
+    )
 
     home: Home = context.obj
     stored = faulty = 0
@@ -88,7 +93,7 @@ def serve(
     import uvicorn
 
     from benchledger.cli.startup import listen
-    from benchledger.uploads.server import create_app
+    from benchledger.ingest.uploads.server import create_app
 
     app = create_app(context.obj, token, admin)
     server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
@@ -112,8 +117,8 @@ def retract(
     undo: Annotated[bool, typer.Option("--undo", help="Restore them instead.")] = False,
 ) -> None:
     """Withdraw wrong uploads or waivers from the marts; the ledger keeps them."""
-    from benchledger.uploads.retract import retract, retract_rejected
-    from benchledger.uploads.sending import check_host
+    from benchledger.decisions.retract import retract, retract_rejected
+    from benchledger.ingest.uploads.sending import check_host
 
     if rejected == bool(identities):
         raise UsageError("Give either the ids to retract, or --rejected.")
@@ -137,7 +142,7 @@ def waive(
     gpu: Annotated[int | None, typer.Option(min=0, help="Only this GPU, by its index.")] = None,
 ) -> None:
     """Accept what a check has found so far; `retract` ends the waiver."""
-    from benchledger.uploads.waive import describe_finding, waive
+    from benchledger.decisions.waive import describe_finding, waive
 
     waiver = waive(context.obj, host, rule, reason, by, gpu)
     say_line(f"Waived {waiver.rule} for {waiver.host} (id {waiver.id}). It covers:")
@@ -157,8 +162,8 @@ def explain(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Trace a result, run or report back to its source."""
-    from benchledger.queries.names import resolve
-    from benchledger.queries.provenance import explain
+    from benchledger.answers.names import resolve
+    from benchledger.answers.provenance import explain
 
     with open_warehouse(context.obj) as warehouse:
         chain = explain(warehouse, identity, context.obj)
@@ -166,8 +171,8 @@ def explain(
     if not (raw or file):
         show(chain.view(), form, exact=True)
         return
-    from benchledger.ledger import Ledger
-    from benchledger.sample import Sample
+    from benchledger.core.ledger import Ledger
+    from benchledger.ingest.sample import Sample
 
     name = resolve(file or next(iter(chain.files), "original"), chain.files, "stored file")
     evidence = Sample() if is_sample else Ledger(context.obj.ledger)
@@ -179,8 +184,8 @@ def template(
     name: Annotated[str | None, typer.Argument(help="Without one, lists them.")] = None,
 ) -> None:
     """Print the header of a table of prices, orders or reference rows, to fill in and add."""
-    from benchledger.queries.names import resolve
-    from benchledger.uploads.recognise import templates
+    from benchledger.answers.names import resolve
+    from benchledger.ingest.uploads.recognise import templates
 
     headers = templates()
     print(",".join(headers[resolve(name, headers, "table")]) if name else "\n".join(headers))

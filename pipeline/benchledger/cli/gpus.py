@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from benchledger.cli.console import Format, FormatOption, say, show
-from benchledger.errors import BenchledgerError, UsageError
-from benchledger.home import Home
-from benchledger.warehouse.reader import open_warehouse
+from benchledger.core.errors import BenchledgerError, UsageError
+from benchledger.core.home import Home
+from benchledger.warehouse.published import open_warehouse
 
 commands = typer.Typer()
 
@@ -41,7 +41,7 @@ def gpus(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Show servers' verdicts and reasons, worst first."""
-    from benchledger.queries.fleet import Gate, caveats, fleet, unpublished_objections
+    from benchledger.answers.fleet import Gate, caveats, fleet, unpublished_objections
 
     home: Home = context.obj
     if not check and (allow_warn or expect_gpus or max_age is not None):
@@ -54,7 +54,7 @@ def gpus(
     # Looked at first: a run may publish between the two, and then the answer must still be no.
     objections = unpublished_objections(home) if check else []
     with open_warehouse(home) as warehouse:
-        view = fleet(warehouse, host, order[0] if order else None, gate, details)
+        view = fleet(warehouse, host or (), order[0] if order else None, gate, details)
     servers = view.document["servers"]
     if servers or view.document["orders"] or not (host or order):
         show(view, form)

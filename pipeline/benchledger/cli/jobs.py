@@ -11,18 +11,14 @@ import warnings
 from benchledger.cli.console import progress, say
 from benchledger.cli.startup import launcher, prepare
 from benchledger.cli.summary import summarise
-from benchledger.health import source_problems
-from benchledger.home import Home
-from benchledger.settings import Settings
-from benchledger.uploads.inbox import Inbox
+from benchledger.core.home import Home
+from benchledger.core.settings import Settings
+from benchledger.ingest.fetching.health import source_problems
+from benchledger.ingest.uploads.inbox import Inbox
 from benchledger.warehouse.builds import discard_draft, published_build, unpublished_entries
-from benchledger.warehouse.dbt_process import dbt_process
-from benchledger.warehouse.project import PROJECT_DIR, target_dir
+from benchledger.warehouse.project import dbt, target_dir
 
 log = logging.getLogger(__name__)
-
-# SQLite and DuckDB do not always say that their write failed for want of space.
-FULL_DISK_BYTES = 20_000_000
 
 
 def run_job(home: Home, job: str, verbose: bool) -> int:
@@ -51,8 +47,6 @@ def run_job(home: Home, job: str, verbose: bool) -> int:
     gc.freeze()  # or the exit would spend a second on collecting Dagster's objects
     after = published_build(home)
     is_new = after is not None and (before is None or after.built_at != before.built_at)
-    if failures and shutil.disk_usage(home.root).free < FULL_DISK_BYTES:
-        failures.append(f"The disk is full: free some space for {home.root}, and run again.")
     for failure in failures:
         say(failure)
     if after is None or (failures and not is_new):
@@ -77,4 +71,4 @@ def _start_dbt_early(home: Home, settings: Settings) -> None:
     """When a build is sure to come, dbt starts on the other core while Dagster is imported."""
     is_due = unpublished_entries(home) or Inbox(home).waiting()
     if is_due and target_dir(home).exists() and settings.cluster is None:
-        dbt_process(PROJECT_DIR).start_parsing(home, target_dir(home))
+        dbt().start_parsing(home, target_dir(home))

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from benchledger.cli.console import Format, FormatOption, show
-from benchledger.errors import UsageError
-from benchledger.warehouse.reader import open_warehouse
+from benchledger.core.errors import UsageError
+from benchledger.warehouse.published import open_warehouse
 
 commands = typer.Typer()
 
@@ -45,7 +45,7 @@ def pairs(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Show how much Offline throughput each system keeps in the Server scenario."""
-    from benchledger.queries.pairs import pairs
+    from benchledger.answers.pairs import pairs
 
     filters = {
         "organization": organization,
@@ -101,8 +101,8 @@ def rank(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Rank one comparable group of systems, or list the groups."""
-    from benchledger.queries.ranking import Question
-    from benchledger.queries.ranking_view import rank
+    from benchledger.answers.ranking import Question
+    from benchledger.answers.ranking_view import rank
 
     measures = {
         "perf_per_accelerator": per_accelerator,
@@ -157,8 +157,8 @@ def plan(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Show how many systems of each chip a throughput needs, and their cost."""
-    from benchledger.queries.plan import plan
-    from benchledger.queries.ranking import Question
+    from benchledger.answers.plan import plan
+    from benchledger.answers.ranking import Question
 
     question = Question(
         model=model,
@@ -182,7 +182,7 @@ def digest(
     form: FormatOption = Format.MARKDOWN,
 ) -> None:
     """Show what is new, gone, better and doubtful in a round."""
-    from benchledger.queries.digest import digest
+    from benchledger.answers.digest import digest
 
     with open_warehouse(context.obj) as warehouse:
         show(digest(warehouse, release, limit), form)
@@ -195,7 +195,7 @@ def changes(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Show what upstream added, removed or corrected between revisions."""
-    from benchledger.queries.changes import changes
+    from benchledger.answers.changes import changes
 
     with open_warehouse(context.obj) as warehouse:
         show(changes(warehouse, release), form)

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from benchledger.cli.console import Format, FormatOption, VerboseOption, say, show
-from benchledger.errors import BenchledgerError, UsageError
-from benchledger.home import Home
+from benchledger.core.errors import BenchledgerError, UsageError
+from benchledger.core.home import Home
 
 commands = typer.Typer()
 
@@ -19,8 +19,8 @@ def require_home(home: Home) -> None:
 @commands.command(epilog="Example: benchledger --home ~/evidence init")
 def init(context: typer.Context) -> None:
     """Write a commented benchledger.toml that follows the public releases."""
-    from benchledger.files import write_atomically
-    from benchledger.settings import TEMPLATE
+    from benchledger.core.files import write_atomically
+    from benchledger.core.settings import TEMPLATE
 
     home: Home = context.obj
     home.inbox.mkdir(parents=True, exist_ok=True)
@@ -79,8 +79,8 @@ def worker(context: typer.Context) -> None:
 @commands.command(epilog="Example: benchledger status --format json")
 def status(context: typer.Context, form: FormatOption = Format.TABLE) -> None:
     """Show sources, freshness, rejected inputs and what is not yet published."""
-    from benchledger.queries.status import status
-    from benchledger.settings import load_settings
+    from benchledger.answers.status import status
+    from benchledger.core.settings import load_settings
 
     require_home(context.obj)
     show(status(context.obj, load_settings(context.obj)), form)
@@ -89,7 +89,7 @@ def status(context: typer.Context, form: FormatOption = Format.TABLE) -> None:
 @commands.command(epilog="Example: benchledger verify")
 def verify(context: typer.Context) -> None:
     """Check every checksum in the ledger."""
-    from benchledger.ledger import Ledger
+    from benchledger.core.ledger import Ledger
 
     require_home(context.obj)
     checked, problems = Ledger(context.obj.ledger).verify()

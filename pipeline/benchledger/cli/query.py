@@ -6,12 +6,13 @@ from typing import Annotated
 
 import typer
 
-from benchledger import output
+from benchledger.answers.view import View
 from benchledger.cli.console import Format, FormatOption, say, show
-from benchledger.errors import UsageError
-from benchledger.queries.view import View
+from benchledger.core import output
+from benchledger.core.connection import replacing
+from benchledger.core.errors import UsageError
+from benchledger.warehouse.published import open_warehouse
 from benchledger.warehouse.read_only import require_outside, require_reading
-from benchledger.warehouse.reader import open_warehouse, replacing
 
 commands = typer.Typer()
 
@@ -55,7 +56,7 @@ def tables(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Describe the tables and their columns."""
-    from benchledger.queries.catalog import dictionary, listing
+    from benchledger.answers.catalog import dictionary, listing
     from benchledger.warehouse.column_lineage import load_column_lineage
 
     with open_warehouse(context.obj) as warehouse:
@@ -93,7 +94,7 @@ def leaderboard(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Show SAIB results by comparable group."""
-    from benchledger.queries import leaderboard
+    from benchledger.answers import leaderboard
 
     ask = leaderboard.runs if runs else leaderboard.leaderboard
     with open_warehouse(context.obj) as warehouse:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from benchledger.cli.console import Format, FormatOption, show
-from benchledger.warehouse.reader import open_warehouse
+from benchledger.warehouse.published import open_warehouse
 
 commands = typer.Typer()
 
@@ -40,7 +40,7 @@ def serving(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Show your vLLM and SGLang runs: curves, best points and costs, by comparable group."""
-    from benchledger.queries.serving import Choice, Limits, serving
+    from benchledger.answers.serving import Choice, Limits, serving
 
     choice = Choice(model, tuple(chip or ()), group, host)
     limits = Limits(max_ttft_ms, max_tpot_ms, p99)
@@ -55,7 +55,7 @@ def loadgen(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Show your LoadGen runs against the figure sold, and among the published results."""
-    from benchledger.queries.loadgen import loadgen
+    from benchledger.answers.loadgen import loadgen
 
     with open_warehouse(context.obj) as warehouse:
         show(loadgen(warehouse, host), form)

@@ -9,10 +9,10 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 from types import ModuleType
 
-from benchledger.errors import BenchledgerError, UsageError
-from benchledger.home import HOME_VARIABLE, Home
-from benchledger.ledger import Ledger
-from benchledger.settings import Settings, load_settings
+from benchledger.core.errors import BenchledgerError, UsageError
+from benchledger.core.home import HOME_VARIABLE, Home
+from benchledger.core.ledger import Ledger
+from benchledger.core.settings import Settings, load_settings
 from benchledger.warehouse.project import manifest_path
 
 # Named, not imported: the library does not depend on the code location.

@@ -4,11 +4,11 @@ import os
 import shutil
 import sys
 
-from benchledger.attention import attention
+from benchledger.answers.attention import attention
 from benchledger.cli.console import say
-from benchledger.home import Home
-from benchledger.output import terminal_text
-from benchledger.settings import Settings
+from benchledger.core.home import Home
+from benchledger.core.output import terminal_text
+from benchledger.core.settings import Settings
 from benchledger.warehouse.builds import Build
 
 REJECTIONS_SHOWN = 5

@@ -9,7 +9,7 @@ from typing import Self
 
 from dateutil import parser as date_parser
 
-from benchledger.errors import RejectedError
+from benchledger.core.errors import RejectedError
 
 _DECORATION = re.compile(r"[\s'’$]|^US(?=\$)|USD")  # noqa: RUF001
 _GROUPED = {

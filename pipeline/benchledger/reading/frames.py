@@ -16,8 +16,8 @@ import polars as pl
 from pandera.errors import SchemaErrors
 from pydantic import BaseModel
 
-from benchledger.errors import RejectedError
-from benchledger.limits import TOO_DEEP
+from benchledger.core.errors import RejectedError
+from benchledger.core.limits import TOO_DEEP
 
 log = logging.getLogger(__name__)
 

@@ -4,20 +4,16 @@ import functools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from benchledger.errors import RejectedError
-from benchledger.ledger import Evidence, Labels, Revision
+from benchledger.core.errors import RejectedError
+from benchledger.core.ledger import Labels
+from benchledger.core.settings import Settings
 from benchledger.reading.frames import Frame, Frames, Parsed, Row
 from benchledger.reading.rows import read_rows
 from benchledger.reading.tables import Layout, Table, is_xlsx
 from benchledger.reading.text import decode_json, decode_text, looks_like_json
-
-if TYPE_CHECKING:
-    from benchledger.health import SourceHealth
-    from benchledger.home import Home
-    from benchledger.settings import Release, Settings
-    from benchledger.staging import StagedState
+from benchledger.reading.tree import Tree
 
 
 class Document:
@@ -51,16 +47,6 @@ class Description:
 
 
 @dataclass(frozen=True)
-class Fetcher:
-    """The steps of a source that is fetched by revision."""
-
-    fetch: "Callable[[Home, Settings, Release], SourceHealth]"
-    revisions: "Callable[[Evidence, Release], list[Revision]]"
-    stage: "Callable[[Home, Settings], StagedState]"
-    rejections: "Callable[[Home], list[str]]"
-
-
-@dataclass(frozen=True)
 class Reader:
     models: Sequence[type[Frame]]
     """The tables that its files fill."""
@@ -75,6 +61,7 @@ class Reader:
     """Rejects the rows that cannot have been true when the file was first uploaded."""
     describe: Callable[[Frames, str | None, Labels], Mapping[str, Description]] = lambda *_: {}
     """Of its files in a batch, by SHA-256, given the sender's host and labels."""
-    from_settings: "Mapping[type[Frame], Callable[[Settings], Row]]" = field(default_factory=dict)
+    from_settings: Mapping[type[Frame], Callable[[Settings], Row]] = field(default_factory=dict)
     """One-row tables that hand settings to its dbt models."""
-    fetcher: Fetcher | None = None
+    tree: Tree = field(default_factory=Tree)
+    """For a source that is fetched: what it takes of a repository."""

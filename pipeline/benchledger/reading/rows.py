@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import date, datetime
 from typing import Any
 
-from benchledger.errors import RejectedError
+from benchledger.core.errors import RejectedError
 from benchledger.reading.cells import Conventions, truth
 from benchledger.reading.frames import LINEAGE_COLUMNS, Parsed, Row, columns_of
 from benchledger.reading.tables import Table, header_key

@@ -14,8 +14,8 @@ from typing import Any
 
 import fastexcel
 
-from benchledger import limits
-from benchledger.errors import RejectedError
+from benchledger.core import limits
+from benchledger.core.errors import RejectedError
 from benchledger.reading.frames import Frame
 
 HEADER_SEARCH_ROWS = 100

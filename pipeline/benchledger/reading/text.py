@@ -11,8 +11,8 @@ from typing import Any
 import pydantic_core
 from bs4.dammit import UnicodeDammit
 
-from benchledger.errors import RejectedError
-from benchledger.limits import MAX_DOCUMENT_BYTES, MAX_JSON_DEPTH, TOO_DEEP, check_size
+from benchledger.core.errors import RejectedError
+from benchledger.core.limits import MAX_DOCUMENT_BYTES, MAX_JSON_DEPTH, TOO_DEEP, check_size
 
 # An object, or an array of objects or arrays, behind any byte-order mark. Logs also open with "[".
 _JSON_START = re.compile(rb"[\xef\xbb\xbf\xff\xfe\s\0]*(\{|\[[\s\0]*([{\[\]]|$))")

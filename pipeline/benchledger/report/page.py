@@ -2,24 +2,23 @@
 
 import logging
 import re
-from functools import partial
 from pathlib import Path
 
 import jinja2
-import msgspec
 from markupsafe import Markup
 
-from benchledger import output
-from benchledger.errors import BenchledgerError
-from benchledger.files import digest_files, sha256, write_atomically
-from benchledger.home import Home
-from benchledger.queries import loadgen, mlcommons, plan, remarks
-from benchledger.queries.serving import NOTE as OWN_RUNS
+from benchledger.answers import loadgen, mlcommons, plan, remarks
+from benchledger.answers.serving import NOTE as OWN_RUNS
+from benchledger.core import output
+from benchledger.core.errors import BenchledgerError
+from benchledger.core.files import write_atomically
+from benchledger.core.home import Home
+from benchledger.core.settings import Settings
 from benchledger.report import today
-from benchledger.report.packing import Part, Query, kept, pack
+from benchledger.report.packing import Query, pack
 from benchledger.report.tables import fleet, inputs, mlperf, saib, serving
-from benchledger.settings import Settings
 from benchledger.warehouse.builds import Build, published_build, unpublished_entries
+from benchledger.warehouse.published import open_warehouse
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +39,8 @@ WORDING = {
     "unverified": loadgen.UNVERIFIED,
     "no_accusation": remarks.NO_ACCUSATION,
 }
-OWN_QUERIES: dict[str, Query] = {
+QUERIES: dict[str, Query] = {
+    **mlperf.QUERIES,
     **fleet.QUERIES,
     **serving.QUERIES,
     **inputs.QUERIES,
@@ -60,18 +60,8 @@ def write_report(home: Home, settings: Settings) -> None:
 
 
 def _render(home: Home, settings: Settings, build: Build) -> str:
-    code = digest_files(FOLDER.rglob("*.py"))
-    build_key = sha256(f"{code} {build.built_at}".encode())
-    # MLPerf's macros take most of the time, and an upload seldom changes what they read.
-    stores = [build.inputs.get(name, build_key) for name in ("mlperf", "reference")]
-    mlperf_key = sha256(f"{code} {build.version} {stores}".encode())
-    parts = [
-        Part("mlperf", mlperf_key, partial(pack, queries=mlperf.QUERIES)),
-        Part("own", build_key, partial(pack, queries=OWN_QUERIES)),
-        Part("lead", build_key, today.read_facts),
-    ]
-    *packed, lead = kept(home, parts)
-    facts = msgspec.json.decode(lead, type=today.Facts)
+    with open_warehouse(home) as warehouse:
+        packed, facts = pack(warehouse, QUERIES), today.read_facts(warehouse)
     sources = today.freshness(home, settings, build, facts)
 
     templates = jinja2.Environment(
@@ -96,7 +86,7 @@ def _render(home: Home, settings: Settings, build: Build) -> str:
             "stale_after_hours": settings.schedule.stale_after_hours,
             "wording": WORDING,
         },
-        packed=[each.decode() for each in packed],
+        packed=packed,
         style=lambda name: _own_file(f"styles/{name}.css"),
         script=Markup("\n").join(_own_file(f"scripts/{name}.js") for name in SCRIPTS),
     )

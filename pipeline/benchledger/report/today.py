@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-import msgspec
-
-from benchledger.attention import attention, replaced_values
-from benchledger.health import load_health
-from benchledger.home import Home
-from benchledger.report.tables.fleet import WORST_FIRST
-from benchledger.settings import Settings
+from benchledger.answers.attention import attention, replaced_values
+from benchledger.answers.fleet import WORST_FIRST
+from benchledger.core.connection import Record, Warehouse
+from benchledger.core.home import Home
+from benchledger.core.output import name_some
+from benchledger.core.settings import Settings
+from benchledger.ingest.fetching.health import load_health
+from benchledger.ingest.fetching.releases import followed_releases
+from benchledger.source import Source
+from benchledger.sources import SOURCES
 from benchledger.warehouse.builds import Build
-from benchledger.warehouse.contents import name_some
-from benchledger.warehouse.reader import Record, Warehouse
 
 SERVERS_IN_FULL = 20
 """The others that are not accepted are listed by name."""
@@ -22,7 +23,8 @@ ORDERS_IN_FULL = 3
 _ORDERS = {"part": "accepting", "at": "orders"}
 
 
-class Facts(msgspec.Struct):
+@dataclass(frozen=True)
+class Facts:
     """What the lead takes from the warehouse."""
 
     orders: list[Record]
@@ -58,8 +60,8 @@ class Freshness:
     succeeded_at: datetime | None = None
 
 
-def read_facts(warehouse: Warehouse) -> bytes:
-    facts = {
+def read_facts(warehouse: Warehouse) -> Facts:
+    facts: Record = {
         "orders": warehouse.records("from order_progress order by refused = 0, order_name"),
         "servers": Counter(warehouse.column("select status from gpu_servers order by 1")),
         "held_servers": warehouse.records(
@@ -95,7 +97,7 @@ def read_facts(warehouse: Warehouse) -> bytes:
         )[0],
         "has_rounds": warehouse.column("select exists (from mlperf_results)")[0],
     }
-    return msgspec.json.encode(facts)
+    return Facts(**facts)
 
 
 def decisions(home: Home, settings: Settings, build: Build, facts: Facts) -> list[Decision]:
@@ -154,27 +156,28 @@ def _counted(count: int, one: str, several: str) -> str:
 
 
 def freshness(home: Home, settings: Settings, build: Build, facts: Facts) -> list[Freshness]:
-    revisions = build.contents.revisions
+    def title(source: Source, release: str) -> str:
+        return f"{(source.releases and source.releases.suite) or source.title} {release}"
+
+    revisions = {
+        title(SOURCES[each.source], each.name): each.revision
+        for each in build.contents.releases or ()
+    }
     found = []
-    for release in settings.mlperf:
-        health = load_health(home, release)
+    for followed in followed_releases(settings):
+        name, health = title(followed.source, followed.release.release), load_health(home, followed)
         found.append(
             Freshness(
-                f"MLPerf Inference {release.release}",
+                name,
                 "Checked" if health.checked_at else "Never checked",
                 health.checked_at,
-                revisions.get(release.release),
+                revisions.pop(name, None),
                 health.error is not None,
                 health.succeeded_at,
             )
         )
-    followed = {release.release for release in settings.mlperf}
     event = "Bundled sample; never checked" if build.contents.is_sample else "Not followed"
-    found += [
-        Freshness(f"MLPerf Inference {name}", event, revision=revision)
-        for name, revision in revisions.items()
-        if name not in followed
-    ]
+    found += [Freshness(name, event, revision=commit) for name, commit in revisions.items()]
     if facts.last_upload_at:
         found.append(Freshness("Your uploads", "Last received", facts.last_upload_at))
     return found

@@ -11,36 +11,43 @@ from pathlib import Path
 
 import msgspec
 
-from benchledger.errors import BenchledgerError
-from benchledger.files import sync, write_atomically
-from benchledger.home import Home
-from benchledger.ledger import Ledger, digest_entries, sent_entries
+from benchledger.core.errors import BenchledgerError
+from benchledger.core.files import sync, write_atomically
+from benchledger.core.home import Home
+from benchledger.core.ledger import Ledger, digest_entries, sent_entries
+from benchledger.warehouse.project import build_version
 
 RECORD = "build.json"
 SCRATCH = "scratch.duckdb"
 """Beside the warehouse: the unpublished models, which the next build carries over."""
 
 
+class PublishedRelease(msgspec.Struct):
+    source: str
+    name: str
+    revision: str
+    counts: dict[str, int]
+
+
 class Contents(msgspec.Struct):
     """Enough of a build to say what changed, and to say it while a reader locks the file."""
 
     is_sample: bool
-    ledger_position: int
     counts: dict[str, int]
-    revisions: dict[str, str]
     failing_servers: list[str]
-    flagged_results: int
     rejections: dict[str, str]
     """The first problem of each rejected input, by its id."""
     warning_servers: list[str] = []
     unread_uploads: list[str] = []
     """The ids of those of which it holds nothing."""
-    unlisted_runs: int = 0
-    ambiguous_prices: int = 0
+    concerns: list[str] = []
     replaced_values: list[str] = []
     """Each bundled value that an upload has replaced, in words."""
-    results_by_release: dict[str, tuple[int, int]] = {}
-    """How many results each release has, and how many of them agree with their logs."""
+    releases: list[PublishedRelease] | None = None
+    """None in an older version's record."""
+
+    def release(self, source: str, name: str) -> PublishedRelease | None:
+        return next((r for r in self.releases or () if (r.source, r.name) == (source, name)), None)
 
 
 class Build(msgspec.Struct):
@@ -49,13 +56,13 @@ class Build(msgspec.Struct):
     contents: Contents
     changes: list[str]
     """Against the build that was published before it."""
-    version: str = ""
+    version: str
     """Of the dbt project and the code that built it."""
-    inputs: dict[str, str] = {}
+    inputs: dict[str, str]
     """The digest of each staged store."""
-    journal: tuple[int, str] | None = None
+    journal: tuple[int, str]
     """The count and digest of the users' entries that it reflects."""
-    checksums: dict[str, str] = {}
+    checksums: dict[str, str]
     """Of its databases: a user may have written to them since."""
 
 
@@ -78,10 +85,10 @@ def published_build(home: Home) -> Build | None:
 def unpublished_entries(home: Home) -> int:
     """Uploads, retractions and waivers that the published warehouse does not reflect."""
     build = published_build(home)
-    entries = Ledger(home.ledger).entries()
-    if build is None or build.journal is None:
-        return len(sent_entries(entries[build.contents.ledger_position if build else 0 :]))
-    sent, (count, digest) = sent_entries(entries), build.journal
+    sent = sent_entries(Ledger(home.ledger).entries())
+    if build is None:
+        return len(sent)
+    count, digest = build.journal
     if digest_entries(sent[:count]) != digest:  # another journal, such as a backup's
         return max(len(sent), 1)
     return len(sent) - count
@@ -89,17 +96,8 @@ def unpublished_entries(home: Home) -> int:
 
 def is_outdated(home: Home) -> bool:
     """Another version of Benchledger built the published warehouse."""
-    from benchledger.warehouse.project import build_version  # its sources import the reader
-
     build = published_build(home)
     return build is None or build.version != build_version()
-
-
-def forget_fingerprint(home: Home) -> None:
-    """Makes the next run build anew, whatever its inputs."""
-    if build := published_build(home):
-        build.fingerprint, build.inputs = "", {}
-        write_atomically(published_folder(home) / RECORD, msgspec.json.encode(build))
 
 
 def discard_draft(home: Home) -> None:

@@ -7,9 +7,10 @@ from typing import Any
 
 import msgspec
 
-from benchledger.files import write_atomically
-from benchledger.home import Home
-from benchledger.warehouse.project import PROJECT_DIR, target_dir
+from benchledger.core.files import write_atomically
+from benchledger.core.home import Home
+from benchledger.core.installation import PROJECT_DIR
+from benchledger.warehouse.project import target_dir
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,6 @@ def save_column_lineage(home: Home, manifest: Mapping[str, Any]) -> None:
 
 def _trace_project(home: Home, manifest: Mapping[str, Any]) -> dict[str, Origins]:
     import polars as pl  # `tables` only loads the result, and need not import these
-    from sqlglot.errors import SqlglotError
 
     from benchledger.warehouse.sql_origins import Relation, Value, trace
 
@@ -61,14 +61,14 @@ def _trace_project(home: Home, manifest: Mapping[str, Any]) -> dict[str, Origins
                 name, (PROJECT_DIR / file).read_text("utf-8").partition("\n")[0].split(",")
             )
         compiled = target_dir(home) / "compiled" / nodes[name]["package_name"] / file
-        try:
-            return trace(compiled.read_text("utf-8"), lambda table: relation(table.name))
-        except (SqlglotError, OSError) as error:  # a user's own model must not fail a build by this
-            log.debug("The columns of %s cannot be traced: %s", name, error)
-            return {}
+        return trace(compiled.read_text("utf-8"), lambda table: relation(table.name))
 
-    return {
-        name: {column: sorted(value.all_origins()) for column, value in relation(name).items()}
-        for name, node in nodes.items()
-        if node["database"] == home.warehouse.stem and node["config"]["materialized"] == "table"
-    }
+    lineage = {}
+    for name, node in nodes.items():
+        kind = node["config"]["materialized"]
+        if node["database"] == home.warehouse.stem and kind in ("table", "quick_table"):
+            try:
+                lineage[name] = {c: sorted(v.all_origins()) for c, v in relation(name).items()}
+            except Exception as error:  # whatever the fault, the tables are good
+                log.warning("The columns of %s cannot be traced: %.200r", name, error)
+    return lineage

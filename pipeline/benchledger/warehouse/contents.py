@@ -1,14 +1,14 @@
 """Describes a finished draft: comments from the dbt project, what it holds and what changed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import duckdb
 
-from benchledger.output import terminal_text
-from benchledger.sources import MARTS
-from benchledger.warehouse.builds import Contents
-from benchledger.warehouse.reader import identifier, literal
+from benchledger.core.connection import Warehouse, identifier, literal
+from benchledger.core.output import name_some
+from benchledger.sources import MARTS, SOURCES
+from benchledger.warehouse.builds import Contents, PublishedRelease
 
 HEADLINE_TABLES = {mart.label: table for table, mart in MARTS.items()}
 
@@ -40,40 +40,26 @@ def write_comments(connection: duckdb.DuckDBPyConnection, manifest: Mapping[str,
     connection.execute(";".join(["begin", *statements, "commit"]))
 
 
-def read_contents(connection: duckdb.DuckDBPyConnection) -> Contents:
-    def rows(query: str) -> list[Any]:
-        return connection.execute(query).fetchall()
+def read_contents(warehouse: Warehouse) -> Contents:
+    def rows(query: str) -> Sequence[Any]:
+        return warehouse.rows(query).values
 
-    [(is_sample, position, flagged)] = rows(
-        """
-        select
-            exists (from uploads where is_sample),
-            coalesce(greatest(
-                (select max(last_ledger_position) from uploads where not is_sample),
-                (select max(ledger_position) from retractions)
-            ), 0),
-            (select count(*) from mlperf_results where failed_checks <> [])
-        """
-    )
     servers = rows("select server_name, verdict from gpu_servers order by all")
-    results = rows(
-        "select release, count(*), count(*) filter (log_status = 'agrees') from mlperf_results"
-        " group by all order by all"
-    )
     return Contents(
-        is_sample=is_sample,
-        ledger_position=position,
+        is_sample=bool(rows("from uploads where is_sample")),
         counts={
             label: rows(f"select count(*) from {table}")[0][0]
             for label, table in HEADLINE_TABLES.items()
         },
-        revisions=dict(
-            rows("select release, revision from mlperf_revisions where is_current order by all")
-        ),
+        releases=_releases(warehouse),
         failing_servers=[name for name, verdict in servers if verdict == "fail"],
         warning_servers=[name for name, verdict in servers if verdict == "warn"],
-        results_by_release={release: (count, agreeing) for release, count, agreeing in results},
-        ambiguous_prices=len(rows("from unmapped_names where kind = 'ambiguous price'")),
+        concerns=[
+            line.format(f"{count:,}")
+            for source in SOURCES.values()
+            for line, query in source.concerns.items()
+            if (count := rows(f"select count(*) from ({query})")[0][0])
+        ],
         replaced_values=[
             f"{message} (upload {upload_id})"
             for message, upload_id in rows(
@@ -84,8 +70,6 @@ def read_contents(connection: duckdb.DuckDBPyConnection) -> Contents:
         unread_uploads=[
             each for (each,) in rows("select upload_id from uploads where valid_rows = 0")
         ],
-        unlisted_runs=rows("select count(*) from mlperf_unlisted_runs")[0][0],
-        flagged_results=flagged,
         rejections=dict(
             rows(
                 """
@@ -100,11 +84,22 @@ def read_contents(connection: duckdb.DuckDBPyConnection) -> Contents:
     )
 
 
+def _releases(warehouse: Warehouse) -> list[PublishedRelease]:
+    found = []
+    for source in SOURCES.values():
+        if source.releases:
+            rows = warehouse.rows(f"from ({source.releases.published}) order by all")
+            for name, revision, *counts in rows.values:
+                named = dict(zip(rows.columns[2:], counts, strict=True))
+                found.append(PublishedRelease(source.name, name, revision, named))
+    return found
+
+
 def describe_changes(before: Contents | None, after: Contents) -> list[str]:
     if before is None or before.is_sample != after.is_sample:
         first = "This is the first build" + (" from your own evidence." if before else ".")
-        return [first, *([] if after.is_sample else _release_changes({}, after.revisions))]
-    changes = _release_changes(before.revisions, after.revisions)
+        return [first, *([] if after.is_sample else _release_changes(None, after))]
+    changes = [] if before.releases is None else _release_changes(before, after)
     changes += [
         f"{label}: {count - before.counts.get(label, 0):+,}."
         for label, count in after.counts.items()
@@ -121,17 +116,17 @@ def describe_changes(before: Contents | None, after: Contents) -> list[str]:
     return changes or ["Rebuilt for changed inputs, settings or code; the counts are the same."]
 
 
-def _release_changes(before: Mapping[str, str], after: Mapping[str, str]) -> list[str]:
-    return [
-        f"MLPerf {release} moved from {old[:8]} to {revision[:8]}; see `benchledger changes`."
-        if (old := before.get(release))
-        else f"MLPerf {release} is new, at {revision[:8]}; see"
-        f" `benchledger digest --release {release}`."
-        for release, revision in after.items()
-        if before.get(release) != revision
-    ]
-
-
-def name_some(names: list[str], most: int = 5) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(map(terminal_text, names[:most])) + more
+def _release_changes(before: Contents | None, after: Contents) -> list[str]:
+    changes = []
+    for new in after.releases or ():
+        source, old = SOURCES[new.source], before.release(new.source, new.name) if before else None
+        assert source.releases
+        if old is None:
+            what = f"is new, at {new.revision[:8]}; see {source.releases.see_new}"
+        elif old.revision != new.revision:
+            commits = f"from {old.revision[:8]} to {new.revision[:8]}"
+            what = f"moved {commits}; see {source.releases.see_moved}"
+        else:
+            continue
+        changes.append(f"{source.title} {new.name} {what.format(release=new.name)}.")
+    return changes

@@ -1,17 +1,18 @@
 """dbt in a process of its own, which imports it and reads the project once for all builds."""
 
-import functools
 import json
 import logging
+import os
 import subprocess
 import sys
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from benchledger.errors import BenchledgerError
-from benchledger.home import Home
+from benchledger.core.errors import BenchledgerError
+from benchledger.core.home import Home
 
 log = logging.getLogger(__name__)
 LAUNCHER = ("-P", "-m", "benchledger.warehouse.launcher")
@@ -30,8 +31,10 @@ class Invocation:
 
 
 class DbtProcess:
-    def __init__(self, project_dir: Path) -> None:
-        self._project_dir = project_dir
+    def __init__(self, project_dir: Path, environment: Mapping[str, str]) -> None:
+        self._project_dir, self._environment = project_dir, environment
+        # A file, as a full pipe would block it.
+        self._printed = tempfile.TemporaryFile("a+", errors="replace")  # noqa: SIM115
         self._process: subprocess.Popen[str] | None = None
         self._is_parsing = self._has_parsed = False
 
@@ -68,7 +71,8 @@ class DbtProcess:
                 [sys.executable, *LAUNCHER],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
+                stderr=self._printed,
+                env={**os.environ, **self._environment},
                 text=True,
             )
         places = ["--project-dir", self._project_dir, "--profiles-dir", self._project_dir]
@@ -100,15 +104,16 @@ class DbtProcess:
             self._process.kill()
             self._process.wait()
             raise
+        self._printed.seek(0)
+        if printed := self._printed.read().strip():
+            log.debug("%s", printed)
+        self._printed.truncate(0)
         if status < 0:
             invocation.error = f"it was killed by signal {-status}"
         elif status:
             said = "\n".join(errors)
-            invocation.error = said[:2000] or f"it ended with status {status}"
-            # While it stops the other nodes, dbt can crash and lose the statuses.
-            has_failed_node = "FailFastError" in said or not {"error", "fail"}.isdisjoint(
-                invocation.statuses.values()
-            )
+            invocation.error = said[:2000] or printed[-2000:] or f"it ended with status {status}"
+            has_failed_node = not {"error", "fail"}.isdisjoint(invocation.statuses.values())
             invocation.blames_a_node = (
                 self._is_running
                 and has_failed_node
@@ -125,8 +130,3 @@ def _decode(line: str) -> dict[str, Any]:
         is_whole = found and rest.endswith("\n")
         return json.loads(found + rest) if is_whole else {"level": "", "event": "", "text": line}
     return reply
-
-
-@functools.cache
-def dbt_process(project_dir: Path) -> DbtProcess:
-    return DbtProcess(project_dir)

@@ -11,26 +11,26 @@ from typing import Any
 import duckdb
 import msgspec
 
-from benchledger.files import write_atomically
-from benchledger.home import Home
-from benchledger.ledger import utc_now
-from benchledger.output import markdown_table
-from benchledger.queries.catalog import describe_tables, preview
-from benchledger.staging import UPLOADS_STORE, Store, fingerprint, staged_inputs
+from benchledger.core.connection import OFFLINE, Warehouse
+from benchledger.core.files import sha256, write_atomically
+from benchledger.core.home import Home
+from benchledger.core.ledger import utc_now
+from benchledger.core.output import markdown_table
+from benchledger.ingest.staging import UPLOADS_STORE, Store, staged_inputs
 from benchledger.warehouse import builds, contents
+from benchledger.warehouse.catalog import describe_tables, preview
 from benchledger.warehouse.column_lineage import save_column_lineage
-from benchledger.warehouse.dbt_process import dbt_process
-from benchledger.warehouse.project import PROJECT_DIR, build_version, load_manifest, target_dir
-from benchledger.warehouse.reader import OFFLINE, Warehouse
+from benchledger.warehouse.project import build_version, dbt, load_manifest, target_dir
 
 log = logging.getLogger(__name__)
 
-# Unit tests check the SQL, not the night's data: `make test` runs them.
-BUILD = ("--exclude-resource-type", "unit_test", "--fail-fast")
+# Unit tests check the SQL, not the night's data: `make test` runs them. With --fail-fast, dbt
+# can crash as it stops its other thread.
+BUILD = ("--exclude-resource-type", "unit_test")
 # Views and table macros hold no data, so those that are carried over need no rebuilding.
 _KEEP_DEFINITIONS = (
     "--exclude",
-    "config.materialized:view,config.database:scratch",
+    "config.materialized:quick_view",
     "config.materialized:table_macro",
 )
 NODES = "nodes.json"
@@ -63,7 +63,8 @@ class Draft:
 def build_draft(home: Home, anew: bool = False) -> Draft:
     """Of what is staged. Unless `anew`, a build of the same inputs is taken as it is."""
     with home.lock("build"):
-        inputs, wanted = staged_inputs(home), fingerprint(home)
+        inputs = staged_inputs(home)
+        wanted = sha256(" ".join([build_version(), *inputs.values()]).encode())
         waiting, published = builds.read_build(home.draft), builds.published_build(home)
         if waiting and waiting.fingerprint == wanted and not anew:
             return Draft(_read_nodes(home.draft), inputs)
@@ -81,7 +82,7 @@ def build_draft(home: Home, anew: bool = False) -> Draft:
             log.info("Building and testing what depends on %s, with dbt", ", ".join(changed))
         else:
             log.info("Building and testing the marts with dbt")
-        ran = dbt_process(PROJECT_DIR).build(home, target_dir(home), [*BUILD, *selection])
+        ran = dbt().build(home, target_dir(home), [*BUILD, *selection])
         built = {name: Node(status) for name, status in ran.statuses.items()}
         if ran.error:
             return Draft(built, inputs, built.keys(), f"dbt failed: {ran.error}", ran.blames_a_node)
@@ -104,7 +105,7 @@ def _checksums(folder: Path) -> dict[str, str]:
 
 def _carry_over(home: Home, published: builds.Build) -> bool:
     """Copies the published build, unless another version made it or a user has written to it."""
-    if published.version != build_version() or not published.inputs:
+    if published.version != build_version():
         return False
     copies = [
         Path(shutil.copyfile(path, home.draft / path.name))
@@ -121,8 +122,8 @@ def _finish(home: Home, manifest: Mapping[str, Any], draft: Draft, wanted: str) 
     with duckdb.connect(home.draft / home.warehouse.name, config=OFFLINE) as connection:
         models = {name: manifest["nodes"][name] for name in draft.built}
         contents.write_comments(connection, {"nodes": models})
-        held = contents.read_contents(connection)
         warehouse = Warehouse(connection)
+        held = contents.read_contents(warehouse)
         tables = describe_tables(warehouse)
         for name, model in models.items():
             if model["resource_type"] == "model" and (table := tables.get(model["alias"])):
@@ -135,6 +136,7 @@ def _finish(home: Home, manifest: Mapping[str, Any], draft: Draft, wanted: str) 
     save_column_lineage(home, manifest)
     write_atomically(home.draft / NODES, msgspec.json.encode(draft.nodes))
     before, uploads = builds.published_build(home), Store(home, UPLOADS_STORE).state()
+    assert uploads and uploads.journal  # noqa: PT018
     build = builds.Build(
         wanted,
         utc_now(),
@@ -142,7 +144,7 @@ def _finish(home: Home, manifest: Mapping[str, Any], draft: Draft, wanted: str) 
         contents.describe_changes(before.contents if before else None, held),
         build_version(),
         dict(draft.inputs),
-        uploads.journal if uploads else None,
+        uploads.journal,
         _checksums(home.draft),
     )
     builds.stamp_draft(home, build)

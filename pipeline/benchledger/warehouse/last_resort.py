@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import polars as pl
 
-from benchledger.home import Home
-from benchledger.ledger import (
+from benchledger.core.home import Home
+from benchledger.core.ledger import (
     ID_LENGTH,
     Ledger,
     Retraction,
@@ -15,15 +15,15 @@ from benchledger.ledger import (
     digest_entries,
     sent_entries,
 )
+from benchledger.core.settings import Settings
+from benchledger.ingest.staging import UPLOADS_STORE, Store
+from benchledger.ingest.uploads.journal_tables import Arrival
+from benchledger.ingest.uploads.stage import stage_sources
+from benchledger.ingest.uploads.standing import retractions_in_force
 from benchledger.reading.frames import ParsedFile
-from benchledger.settings import Settings
-from benchledger.staging import UPLOADS_STORE, Store
-from benchledger.uploads.journal_tables import Arrival
-from benchledger.uploads.set_aside import load_set_aside, save_set_aside
-from benchledger.uploads.stage import stage_sources
-from benchledger.uploads.standing import retractions_in_force
 from benchledger.warehouse.builds import discard_draft, published_build
 from benchledger.warehouse.drafts import Draft, build_draft
+from benchledger.warehouse.set_aside import load_set_aside, save_set_aside
 
 log = logging.getLogger(__name__)
 
@@ -90,9 +90,7 @@ class _Search:
         ids = set(retractions_in_force(sent))
         if published:
             ids.update(published.contents.unread_uploads)
-            if published.journal is None:
-                sent = sent_entries(self.entries[published.contents.ledger_position :])
-            elif digest_entries(sent[: published.journal[0]]) == published.journal[1]:
+            if digest_entries(sent[: published.journal[0]]) == published.journal[1]:
                 sent = sent[published.journal[0] :]
         ids |= {each.id for each in sent if isinstance(each, Upload)}
         return ids | {each.target_id for each in sent if isinstance(each, Retraction)}

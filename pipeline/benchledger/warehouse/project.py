@@ -9,18 +9,13 @@ from typing import Any
 
 import msgspec
 
-from benchledger.files import digest_files, sha256
-from benchledger.home import Home
+from benchledger.core.files import digest_files, sha256
+from benchledger.core.home import Home
+from benchledger.core.installation import PACKAGE_DIR, PROJECT_DIR
 from benchledger.sources import UPLOADED
-from benchledger.warehouse.dbt_process import LAUNCHER, dbt_process
+from benchledger.warehouse.dbt_process import DbtProcess
 
 log = logging.getLogger(__name__)
-
-_PACKAGE = Path(__file__).parents[1]
-# A wheel carries the project inside the package; a checkout has it at its root.
-PROJECT_DIR = next(
-    folder for root in (_PACKAGE, _PACKAGE.parents[1]) if (folder := root / "dbt_project").is_dir()
-)
 
 
 @functools.cache
@@ -33,31 +28,29 @@ def project_digest() -> str:
 @functools.cache
 def build_version() -> str:
     """Of all that turns staged files into a warehouse: the dbt project and the code around it."""
-    code = [*_PACKAGE.glob("warehouse/*.py"), *_PACKAGE.glob("*/source.py")]
-    return f"{project_digest()}{digest_files([*code, _PACKAGE / 'sources.py'])}"
+    code = [*PACKAGE_DIR.glob("warehouse/*.py"), *PACKAGE_DIR.rglob("source.py")]
+    return f"{project_digest()}{digest_files([*code, PACKAGE_DIR / 'sources.py'])}"
 
 
-def sources_with_ids() -> str:
-    """For dbt: the sources that have a model `int_NAME__contents`."""
-    return " ".join(
-        name for name, source in UPLOADED.items() if any(mart.id_column for mart in source.marts)
-    )
+def environment() -> dict[str, str]:
+    """What dbt cannot list by itself: the rules' models, and the sources that have ids."""
+    rules = sorted((PROJECT_DIR / "models" / "rules").rglob("rule_*.sql"))
+    with_ids = (name for name, each in UPLOADED.items() if any(m.id_column for m in each.marts))
+    return {
+        "BENCHLEDGER_RULES": " ".join(model.stem.removeprefix("rule_") for model in rules),
+        "BENCHLEDGER_SOURCES_WITH_IDS": " ".join(with_ids),
+        "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
+    }
 
 
-def rule_names() -> str:
-    """For dbt, which cannot list a folder: the rules that have a model."""
-    models = sorted((PROJECT_DIR / "models" / "rules").rglob("rule_*.sql"))
-    return " ".join(model.stem.removeprefix("rule_") for model in models)
-
-
-def launcher_arguments(home: Home) -> list[str]:
-    """What follows `python` to run dbt for this home; dbt's own arguments come next."""
-    return [*LAUNCHER, str(home.root)]
+@functools.cache
+def dbt() -> DbtProcess:
+    return DbtProcess(PROJECT_DIR, environment())
 
 
 def target_dir(home: Home) -> Path:
     # dbt's parse cache holds the project's absolute path, so a moved install needs a new one.
-    key = f"{project_digest()} {sources_with_ids()} {PROJECT_DIR} {version('dbt-core')}"
+    key = f"{project_digest()} {environment()} {PROJECT_DIR} {version('dbt-core')}"
     return home.dbt / f"target_{sha256(key.encode())[:16]}"
 
 
@@ -85,7 +78,6 @@ def _parse(home: Home, target: Path) -> None:
     for outdated in home.dbt.glob("target_*"):
         shutil.rmtree(outdated)
     partial = home.dbt / "target_partial"
-    dbt = dbt_process(PROJECT_DIR)
-    dbt.start_parsing(home, partial, write_manifest=True)
-    dbt.finish_parsing()
+    dbt().start_parsing(home, partial, write_manifest=True)
+    dbt().finish_parsing()
     partial.rename(target)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import duckdb
 
-from benchledger.errors import BenchledgerError, UsageError
-from benchledger.home import Home
+from benchledger.core.errors import BenchledgerError, UsageError
+from benchledger.core.home import Home
 
 _READING = re.compile(
     r"(explain (analy[sz]e |\( [^()]* \) )?)?(\( )*"

@@ -86,7 +86,7 @@ def _query(node: exp.Expr, outer: _Scope) -> Relation:
         return dict(_merge([Value(members=left), Value(members=right)]).members)
     if not isinstance(node, exp.Select):
         return _source(node, scope)
-    start = node.args.get("from_") or node.args.get("from")
+    start = node.args.get("from_")
     for clause in filter(None, [start, *node.args.get("joins", ())]):
         if clause.args.get("kind") not in ("SEMI", "ANTI"):
             name = clause.this.alias_or_name or str(len(scope.sources))

@@ -7,9 +7,9 @@ import struct
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from benchledger import output
-from benchledger.queries import mlcommons
-from benchledger.warehouse.reader import Rows
+from benchledger.answers import mlcommons
+from benchledger.core import output
+from benchledger.core.connection import Rows
 from tests.support import pages
 from tests.support.pages import (
     FORMULA,

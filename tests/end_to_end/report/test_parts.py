@@ -5,11 +5,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from benchledger import output
-from benchledger.health import load_health
-from benchledger.queries import mlcommons
-from benchledger.sample import COMMIT
-from benchledger.settings import load_settings
+from benchledger.answers import mlcommons
+from benchledger.core import output
+from benchledger.core.settings import load_settings
+from benchledger.ingest.fetching.health import load_health
+from benchledger.ingest.fetching.releases import followed_releases
+from benchledger.ingest.sample import COMMIT
 from tests.support.pages import BACKTICK, FORMULA, SCRIPT, Reader, explained, figure_in
 from tests.support.rounds import DEEPSEEK, GB300, OSS, STRICT
 
@@ -72,8 +73,8 @@ def test_a_month_later_it_says_its_age_and_each_sources(reader, browser, home):
     page = later.open(home)
     assert page.inner_text("#old").startswith("This report was last renewed 30 days ago.")
     assert "30 days ago" in page.inner_text("#built")
-    for release in load_settings(home).mlperf:
-        name = re.compile(rf"{release.release} ")
+    for release in followed_releases(load_settings(home)):
+        name = re.compile(rf"{release.release.release} ")
         said = page.locator("#sources dl > div", has_text=name).inner_text()
         assert f"Checked {load_health(home, release).checked_at:%Y-%m-%d %H:%M} UTC" in said
         assert "30 days ago" in said

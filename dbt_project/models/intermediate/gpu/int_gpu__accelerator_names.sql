@@ -1,5 +1,5 @@
 {{ accelerator_names([
-    ('stg_burnin__devices', 'name'),
-    ('stg_burnin__runs', 'gpu_name'),
+    ('stg_gpu_tests__devices', 'name'),
+    ('stg_gpu_tests__runs', 'gpu_name'),
     ('interconnect_marks', 'accelerator'),
 ]) }}

@@ -12,7 +12,7 @@ with sightings as (
         -- The slots of another machine's report are not this server's.
         timeline.server_name || if(timeline.shows_other_chip, '/' || devices.report_id, '')
             as machine
-    from {{ ref('stg_burnin__devices') }} as devices
+    from {{ ref('stg_gpu_tests__devices') }} as devices
     inner join {{ ref('int_gpu__timeline') }} as timeline using (report_id)
 ),
 
@@ -127,6 +127,6 @@ select
     {%- endfor %}
     devices.real_uuid is not null as has_uuid,
     identities.card_uuid is not null as is_identified
-from {{ ref('stg_burnin__devices') }} as devices
+from {{ ref('stg_gpu_tests__devices') }} as devices
 inner join identities using (report_id, index)
 left join {{ ref('int_gpu__accelerator_names') }} as names on devices.name = names.name

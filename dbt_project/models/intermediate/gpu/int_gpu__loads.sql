@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='quick_view') }}
 
 with ordered as (
     select

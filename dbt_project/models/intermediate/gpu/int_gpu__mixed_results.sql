@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='quick_view') }}
 
 select
     mixed.report_id,
@@ -15,5 +15,5 @@ select
     mixed.weight as reported_weight,
     mixed.weighted_teraops_per_sec as reported_weighted_tops,
     mixed.notes
-from {{ ref('stg_burnin__mixed_results') }} as mixed
+from {{ ref('stg_gpu_tests__mixed_results') }} as mixed
 inner join {{ ref('int_gpu__devices') }} as devices using (report_id, index)

@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='quick_view') }}
 
 select
     phases.report_id,
@@ -20,5 +20,5 @@ select
     phases.ecc_corrected,
     phases.ecc_uncorrected,
     coalesce(phases.peak_precision, phases.phase) as peak_precision
-from {{ ref('stg_burnin__phases') }} as phases
+from {{ ref('stg_gpu_tests__phases') }} as phases
 inner join {{ ref('int_gpu__devices') }} as devices using (report_id, index)

@@ -1,5 +1,5 @@
 with runs as (
-    select * from {{ ref('stg_burnin__runs') }}
+    select * from {{ ref('stg_gpu_tests__runs') }}
 ),
 
 given as (
@@ -24,7 +24,7 @@ stated as (
         coalesce(nodes.report_id, given.report_id) as report_id,
         coalesce(given.host, nodes.hostname) as hostname,
         nodes.gpus
-    from {{ ref('stg_burnin__nodes') }} as nodes
+    from {{ ref('stg_gpu_tests__nodes') }} as nodes
     full join given
         on nodes.report_id = given.report_id and lower(nodes.hostname) = given.short_name
     where nodes.hostname is not null or given.short_name in (
@@ -32,25 +32,19 @@ stated as (
     )
 ),
 
-keyed as (
-    select
-        *,
-        nullif({{ host_key('hostname') }}, '') as host_key,
-        {{ short_host('host_key') }} as short_name
-    from stated
+-- Tools cut names at the first dot.
+matched as (
+    {{ matched_hosts('select hostname as host from stated') }}
 ),
 
--- Tools cut names at the first dot. A short name means the long one, if only one domain has it.
 named as (
     select
-        *,
-        min(nullif(host_key, short_name)) over namesakes as first_name,
-        max(nullif(host_key, short_name)) over namesakes as last_name,
-        if(first_name = last_name, first_name, host_key) as server_name,
-        host_key is null or (host_key = short_name and first_name < last_name) is true
-            as is_unplaced
-    from keyed
-    window namesakes as (partition by short_name)
+        stated.*,
+        nullif(matched.server_name, '') as server_name,
+        {{ short_host("nullif(matched.server_name, '')") }} as short_name,
+        short_name is null or matched.is_ambiguous is true as is_unplaced
+    from stated
+    left join matched on stated.hostname = matched.host
 ),
 
 sightings as (
@@ -71,7 +65,7 @@ sightings as (
         end as place
     from named
     inner join runs using (report_id)
-    inner join {{ ref('stg_burnin__devices') }} as devices using (report_id)
+    inner join {{ ref('stg_gpu_tests__devices') }} as devices using (report_id)
     where devices.real_uuid is not null
 ),
 
@@ -134,7 +128,7 @@ serials as (
         devices.serial,
         list(distinct placed.server_name) as servers,
         min(placed.hostname) as hostname
-    from {{ ref('stg_burnin__devices') }} as devices
+    from {{ ref('stg_gpu_tests__devices') }} as devices
     inner join placed using (report_id)
     where devices.serial is not null and placed.server_name is not null
     group by devices.serial
@@ -146,7 +140,7 @@ by_serial as (
         devices.report_id,
         min(serials.servers[1]) as server_name,
         min(serials.hostname) as hostname
-    from {{ ref('stg_burnin__devices') }} as devices
+    from {{ ref('stg_gpu_tests__devices') }} as devices
     inner join serials using (serial)
     group by devices.report_id
     having max(len(serials.servers)) = 1 and count(distinct serials.servers[1]) = 1

@@ -47,5 +47,5 @@ inner join {{ ref('int_gpu__reports') }} as reports using (report_id)
 cross join {{ thresholds() }} as thresholds
 left join {{ ref('seed_gpu_tools') }} as tools on reports.tool = tools.tool
 left join {{ ref('accelerators') }} as specs on devices.accelerator = specs.accelerator
-left join {{ ref('stg_burnin__inventory') }} as inventory using (report_id, index)
+left join {{ ref('stg_gpu_tests__inventory') }} as inventory using (report_id, index)
 left join phases using (report_id, gpu_uuid)

@@ -13,7 +13,7 @@ largest_messages as (
         report_id,
         arg_max(busbw_gb_per_s, (size_bytes, -busbw_gb_per_s)) as busbw_gb_per_s,
         max(size_bytes) as size_bytes
-    from {{ ref('stg_burnin__allreduce_sizes') }}
+    from {{ ref('stg_gpu_tests__allreduce_sizes') }}
     group by report_id
 )
 
@@ -91,7 +91,7 @@ select
     runs.dropped_readings,
     runs.load_s,
     runs.checks_values
-from {{ ref('stg_burnin__runs') }} as runs
+from {{ ref('stg_gpu_tests__runs') }} as runs
 inner join places using (report_id)
 left join largest_messages using (report_id)
 left join {{ ref('int_gpu__accelerator_names') }} as names on runs.gpu_name = names.name

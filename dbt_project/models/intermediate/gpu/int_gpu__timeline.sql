@@ -8,7 +8,7 @@ with listings as (
         max(devices.gpu_index) + 1 as slots,
         list(distinct names.accelerator order by names.accelerator)
         filter (names.accelerator is not null) as accelerators
-    from {{ ref('stg_burnin__devices') }} as devices
+    from {{ ref('stg_gpu_tests__devices') }} as devices
     left join {{ ref('int_gpu__accelerator_names') }} as names using (name)
     group by devices.report_id
 ),
@@ -45,7 +45,7 @@ runs as (
         tools.lists_every_gpu is false and not runs.is_load_test and listings.serials = 0
             as is_partial_list
     from {{ ref('int_gpu__placements') }} as placements
-    inner join {{ ref('stg_burnin__runs') }} as runs using (report_id)
+    inner join {{ ref('stg_gpu_tests__runs') }} as runs using (report_id)
     left join {{ ref('seed_gpu_tools') }} as tools using (tool)
     left join listings using (report_id)
     left join {{ ref('int_gpu__accelerator_names') }} as names on runs.gpu_name = names.name

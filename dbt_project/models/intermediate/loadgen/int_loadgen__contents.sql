@@ -1,4 +1,4 @@
-{{ config(materialized='ephemeral') }}
+{{ config(materialized='quick_view') }}
 
 select
     sighting_id as evidence_id,

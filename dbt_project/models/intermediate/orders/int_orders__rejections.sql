@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='quick_view') }}
 
 with lines as (
     select
@@ -16,8 +16,7 @@ tables as (
         ledger_position,
         order_key,
         min(order_name) as order_name,
-        list(distinct host_key) as hosts,
-        list({{ short_host('host_key') }}) as short_names
+        list(distinct host_key) as hosts
     from lines
     group by all
 ),
@@ -54,6 +53,7 @@ anti join tables as later
             rejections.host is null,
             list_has_all(later.hosts, rejections.hosts)
             and len(later.hosts) > len(rejections.hosts),
-            rejections.host_key in list_concat(later.hosts, later.short_names)
-            or {{ short_host('rejections.host_key') }} in later.hosts
+            len(list_filter(
+                later.hosts, lambda listed: {{ is_same_host('listed', 'rejections.host_key') }}
+            )) > 0
         )

@@ -7,4 +7,4 @@ select
     busbw_gb_per_s,
     in_place_busbw_gb_per_s,
     wrong_values
-from {{ ref('stg_burnin__allreduce_sizes') }}
+from {{ ref('stg_gpu_tests__allreduce_sizes') }}

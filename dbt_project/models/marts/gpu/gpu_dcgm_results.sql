@@ -11,6 +11,6 @@ select
     results.error_category,
     results.error_severity,
     results.message
-from {{ ref('stg_burnin__dcgm_results') }} as results
+from {{ ref('stg_gpu_tests__dcgm_results') }} as results
 inner join {{ ref('int_gpu__reports') }} as reports using (report_id)
 left join {{ ref('int_gpu__devices') }} as devices using (report_id, index)

@@ -1,4 +1,4 @@
--- The launcher names the sources, from their declarations.
+-- Of each source that declares a mart with an `id_column`.
 select
     null::varchar as evidence_id,
     null::varchar as current_id,
@@ -7,7 +7,7 @@ select
     null::bigint as source_row,
     null::boolean as is_retracted
 where false
-{%- for name in env_var('BENCHLEDGER_SOURCES_WITH_IDS', '').split() %}
+{%- for name in listed(env_var('BENCHLEDGER_SOURCES_WITH_IDS', '')).split() %}
 union all by name
 select distinct * from {{ ref('int_' ~ name ~ '__contents') }}
 {%- endfor %}

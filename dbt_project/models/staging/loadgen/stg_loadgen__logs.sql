@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 with logs as (
     {{ labelled_rows('loadgen', 'loadgen_logs') }}
 )

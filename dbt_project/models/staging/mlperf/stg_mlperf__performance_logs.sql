@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 select * from {{ source('mlperf', 'performance_logs') }}
 union all by name
 -- The endpoints harness gives no verdict of its own.

@@ -1,3 +1,1 @@
-{{ config(materialized='ephemeral') }}
-
 {{ staged_uploads('orders') }}

@@ -1,3 +1,1 @@
-{{ config(materialized='ephemeral') }}
-
 {{ uploaded_rows('reference', 'prices') }}

@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 -- An unmeasured latency is written as 0 or less, or as microseconds if nothing was streamed.
 {%- set shortest_ms = 0.05 %}
 {%- set median_by_latency = {

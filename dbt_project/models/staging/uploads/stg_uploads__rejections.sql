@@ -1,3 +1,1 @@
-{{ config(materialized='ephemeral') }}
-
 select * from {{ source('uploads', 'rejections') }}

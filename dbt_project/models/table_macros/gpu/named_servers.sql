@@ -8,8 +8,5 @@ from (
         server_name = host_key as is_exact
     from {{ ref('gpu_servers') }}
 )
-where
-    is_exact
-    or {{ short_host('server_name') }} = host_key
-    or server_name = {{ short_host('host_key') }}
+where {{ is_same_host('server_name', 'host_key') }}
 qualify is_exact or not bool_or(is_exact) over ()

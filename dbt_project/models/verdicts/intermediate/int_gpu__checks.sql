@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='quick_view') }}
 
 with findings as (
     select * replace (if(waiver_id is null, outcome, 'waived') as outcome)

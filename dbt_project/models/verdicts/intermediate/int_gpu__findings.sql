@@ -133,10 +133,10 @@ waived as (
         described.*,
         (
             select arg_max(waivers, (waivers.waived_at, waivers.waiver_id))
-            from {{ ref('stg_burnin__waivers') }} as waivers
+            from {{ ref('stg_gpu_tests__waivers') }} as waivers
             where
                 not waivers.is_retracted and described.is_current
-                and waivers.host in (server_name, {{ short_host('server_name') }})
+                and {{ is_same_host('waivers.host', 'server_name') }}
                 and waivers.rule in (described.rule, described.first_rule)
                 {%- for column in ('gpu_index', 'evidence_id', 'order_name') %}
                 and waivers.{{ column }} is not distinct from described.{{ column }}

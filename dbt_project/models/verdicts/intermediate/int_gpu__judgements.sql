@@ -1,9 +1,4 @@
-{%- set rules = env_var('BENCHLEDGER_RULES', '').split() -%}
-{%- if execute and not rules -%}
-{{ exceptions.raise_compiler_error('Run dbt through `python -m benchledger.warehouse.launcher`.') }}
-{%- endif -%}
-
--- Every model in models/rules, which the launcher lists. docs/extending.md describes the columns.
+-- Every model in models/rules. docs/extending.md describes the columns.
 with judgements as (
     select
         {%- for column in (
@@ -19,7 +14,7 @@ with judgements as (
         null::timestamp as tested_at,
         null::timestamp as received_at
     where false
-    {%- for rule in rules %}
+    {%- for rule in listed(env_var('BENCHLEDGER_RULES', '')).split() %}
     union all by name
     select
         *,

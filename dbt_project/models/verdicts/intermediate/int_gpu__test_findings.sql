@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='quick_view') }}
 
 {#- Lengths are read from progress marks, which fall a little short. #}
 {%- set length_tolerance = 0.95 %}

@@ -62,7 +62,7 @@ unit_tests:
           other-tool,8,600
           unmeasured,8,600
       - &thresholds
-        input: ref('stg_burnin__thresholds')
+        input: ref('stg_gpu_tests__thresholds')
         format: csv
         rows: |
           behind_warn_pct,behind_fail_pct,peak_fail_pct,thermal_margin_c,thermal_clock_pct,min_load_s
@@ -120,7 +120,7 @@ unit_tests:
       - {input: ref('int_gpu__judgements'), rows: []}
       - {input: ref('int_orders__lines'), rows: []}
       - {input: ref('int_gpu__timeline'), rows: []}
-      - {input: ref('stg_burnin__waivers'), rows: []}
+      - {input: ref('stg_gpu_tests__waivers'), rows: []}
     expect:
       format: csv
       rows: |
@@ -145,7 +145,7 @@ unit_tests:
           r,t,same,warn,2026-05-01
       - {input: ref('int_orders__lines'), rows: []}
       - {input: ref('int_gpu__timeline'), rows: []}
-      - input: ref('stg_burnin__waivers')
+      - input: ref('stg_gpu_tests__waivers')
         format: csv
         rows: |
           waiver_id,host,rule,evidence_id,outcome,waived_at,is_retracted

@@ -131,7 +131,7 @@ function setPrinting(isPrinting) {
   render();
 }
 
-await Promise.all([...document.querySelectorAll("script.packed")].map(unpack));
+await unpack(document.querySelector("script.packed"));
 root.classList.add("scripted");
 arrive();
 addEventListener("hashchange", arrive);

@@ -1,9 +1,7 @@
 """Orders, servers and findings. Only a server that is not accepted brings its GPUs along."""
 
-WORST_FIRST = """
-    list_position(['refused', 'untested', 'accepted'], status), verdict, failing_gpus desc,
-    server_name
-"""
+from benchledger.answers.fleet import REPAIRS, WORST_FIRST
+
 _IS_HELD = "server_name in (select server_name from gpu_servers where status <> 'accepted')"
 
 QUERIES = {
@@ -46,15 +44,11 @@ QUERIES = {
         from server_faults()
     """,
     "withdrawn": "from gpu_retractions order by server_name, retracted_at, target_id",
-    "repairs": """
+    "repairs": f"""
         select
             server_name, rule, gpu_index, gpu_uuid, observed, tested_at, report_id, outcome,
             outcome_report_id, order_name
-        from gpu_findings where outcome is not null
-        qualify row_number() over (
-            partition by server_name, gpu_id, rule, order_name order by tested_at desc, report_id
-        ) = 1
-        order by server_name, tested_at, gpu_index, rule
+        from ({REPAIRS}) order by server_name, tested_at, gpu_index, rule
     """,
     "promises": """
         select

@@ -1,8 +1,8 @@
 """SAIB's two leaderboards as one table, the groups with the most runs first."""
 
-from benchledger.queries.leaderboard import group_title
-from benchledger.queries.view import table
-from benchledger.warehouse.reader import Rows, Warehouse
+from benchledger.answers.leaderboard import group_title
+from benchledger.answers.view import table
+from benchledger.core.connection import Rows, Warehouse
 
 IDS_SHOWN = 3
 COLUMNS = (

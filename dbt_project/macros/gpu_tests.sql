@@ -1,0 +1,11 @@
+{# A staged table's rows for each test in force. Two tests can have the same content. #}
+{% macro rows_of_runs(relation) -%}
+select staged.* replace (runs.report_id as report_id)
+from {{ relation }} as staged
+inner join {{ ref('stg_gpu_tests__runs') }} as runs
+    on staged.sha256 = runs.sha256 and staged.report_id = runs.content_id
+{%- endmacro %}
+
+{% macro is_one_character_repeated(text) -%}
+(length({{ text }}) >= 8 and trim({{ text }}, '-' || left({{ text }}, 1)) = '')
+{%- endmacro %}

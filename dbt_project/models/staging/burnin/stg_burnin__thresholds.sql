@@ -1,1 +1,0 @@
-select * from {{ source('burnin', 'gpu_thresholds') }}

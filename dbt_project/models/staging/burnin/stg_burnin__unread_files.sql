@@ -1,1 +1,0 @@
-select * from {{ source('burnin', 'unread_files') }}

@@ -1,1 +1,0 @@
-{{ rows_of_runs(source('burnin', 'gpu_untied_results')) }}

@@ -1,0 +1,1 @@
+{{ staged_uploads('gpu_tests') }}

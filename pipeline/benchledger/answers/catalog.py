@@ -1,0 +1,75 @@
+"""The warehouse's description of itself, from its comments."""
+
+from collections.abc import Mapping, Sequence
+
+from benchledger.answers.names import resolve
+from benchledger.answers.view import Block, Heading, View
+from benchledger.core.connection import Rows, Warehouse
+from benchledger.sources import SOURCES
+from benchledger.warehouse.catalog import Table, describe_tables
+
+
+def _main_first(tables: dict[str, Table]) -> tuple[list[tuple[str, Table]], list[Table]]:
+    """The tables that answer most questions, each with its subject, and then the others."""
+    main = [
+        (source.title, tables[name])
+        for source in SOURCES.values()
+        for name in source.main_tables
+        if name in tables
+    ]
+    names = {table.name for _, table in main}
+    return main, [table for name, table in tables.items() if name not in names]
+
+
+def listing(warehouse: Warehouse) -> View:
+    main, others = _main_first(describe_tables(warehouse))
+    header = ["table", "rows", "grain"]
+    first = [(subject, each.name, each.rows, each.grain) for subject, each in main]
+    rest = [(each.name, each.rows, each.grain) for each in others]
+    rows = [*((*row[1:], row[0]) for row in first), *((*row, None) for row in rest)]
+    blocks: list[Block] = [
+        *(Heading("Start here"), Rows(["subject", *header], first)),
+        *(Heading("Table macros"), _macros(warehouse)),
+        *(Heading("Details and reference"), Rows(header, rest)),
+    ]
+    return View(Rows([*header, "subject"], rows), blocks)
+
+
+def dictionary(
+    warehouse: Warehouse,
+    name: str | None,
+    lineage: Mapping[str, Mapping[str, Sequence[str]]] | None = None,
+) -> View:
+    """The columns of one table, or of all. `lineage` adds the staged columns behind each."""
+    described = describe_tables(warehouse)
+    blocks: list[Block] = []
+    if name:
+        tables = [described[resolve(name, described, "table")]]
+    else:
+        main, others = _main_first(described)
+        tables = [*(table for _, table in main), *others]
+        first = [(subject, table.name, table.grain) for subject, table in main]
+        blocks += [Heading("Start here"), Rows(["subject", "table", "grain"], first)]
+        blocks += [Heading("Table macros"), _macros(warehouse)]
+    header = ["column", "type", "meaning", *(["comes_from"] if lineage else [])]
+    flat = []
+    for table in tables:
+        columns: list[tuple[object, ...]] = list(table.columns)
+        if lineage:
+            origins = lineage.get(table.name, {})
+            columns = [(*column, origins.get(column[0], [])) for column in table.columns]
+        blocks += [Heading(table.name), table.grain or "", Rows(header, columns)]
+        flat += [(table.name, *column) for column in columns]
+    return View(Rows(["table", *header], flat), blocks)
+
+
+def _macros(warehouse: Warehouse) -> Rows:
+    return warehouse.rows(
+        """
+        select function_name || '(' || array_to_string(parameters, ', ') || ')' as macro,
+            comment as meaning
+        from duckdb_functions()
+        where function_type = 'table_macro' and not internal
+        order by 1
+        """
+    )

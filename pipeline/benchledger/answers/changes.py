@@ -1,0 +1,39 @@
+"""What upstream added, removed or corrected between revisions."""
+
+import itertools
+from collections import Counter
+
+from benchledger.answers.names import resolve
+from benchledger.answers.view import Block, View, table
+from benchledger.core.connection import Warehouse
+
+
+def changes(warehouse: Warehouse, release: str | None) -> View:
+    releases = warehouse.column("select release from mlperf_revisions")
+    rows = warehouse.rows(
+        "from mlperf_changes where coalesce(release = $release, true)"
+        " order by release, revision_number, change, result_path, field",
+        {"release": release and resolve(release, releases, "release")},
+    )
+    columns = {
+        "change": "what",
+        "result": "result_path",
+        "before": "old_value",
+        "after": "new_value",
+    }
+    blocks: list[Block] = []
+    for _, step in itertools.groupby(
+        rows.records(), lambda row: (row["release"], row["revision_number"])
+    ):
+        lines = [row | {"what": row["field"] or row["change"]} for row in step]
+        first = lines[0]
+        counts = Counter(
+            change for change, _ in {(row["change"], row["result_id"]) for row in lines}
+        )
+        blocks += [
+            f"MLPerf {first['release']}, {first['from_revision'][:8]} to"
+            f" {first['to_revision'][:8]}: {counts['added']} results added,"
+            f" {counts['removed']} removed, {counts['changed']} changed.",
+            table(lines, columns),
+        ]
+    return View(rows, blocks or ["No stored revision differs from the one before it."])

@@ -1,0 +1,78 @@
+"""Turns what a user typed into a name in the warehouse."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+from benchledger.core.connection import Warehouse
+from benchledger.core.errors import BenchledgerError, UsageError
+
+_VENDOR = re.compile("^(NVIDIA|AMD( Instinct)?|Intel|Google) ")
+
+
+def _key(name: str) -> str:
+    """Case and punctuation aside; `>` and `<` stay, as they tell size classes apart."""
+    return re.sub(r"[^\w<>]|_", "", name.casefold())
+
+
+def resolve(typed: str, names: Iterable[str | None], what: str) -> str:
+    """The one name that `typed` spells. A misspelt one gets suggestions, never a guess."""
+    known = sorted({name for name in names if name})
+    matches = [name for name in known if name == typed] or [
+        name for name in known if _key(name) == _key(typed)
+    ]
+    if matches:
+        return matches[0]
+    by_key = {_key(name): name for name in known}
+    close = [name for name in known if _key(typed) in _key(name)]
+    close = close or [by_key[key] for key in difflib.get_close_matches(_key(typed), by_key)]
+    if close:
+        raise UsageError(f"There is no {what} '{typed}'. Did you mean {' or '.join(close[:6])}?")
+    there = f"There are: {', '.join(known[:20])}." if known else "The warehouse has none."
+    raise UsageError(f"There is no {what} '{typed}'. {there}")
+
+
+def resolve_chips(warehouse: Warehouse, typed: Iterable[str]) -> tuple[str, ...]:
+    """The chips that each text names: one by any spelling, or a family such as H200 or AMD."""
+    texts = list(typed)
+    if not texts:
+        return ()
+    spellings = warehouse.rows(
+        """
+        select name, accelerator from accelerator_names where accelerator_kind = 'single'
+        union select alias, accelerator from accelerator_aliases
+            semi join accelerators using (accelerator)
+        union select accelerator, accelerator from accelerators order by all
+        """
+    ).values
+    chips = {name: chip for _, chip in spellings for name in (chip, _VENDOR.sub("", chip))}
+    aliases = {name: chip for text, chip in spellings for name in (text, _VENDOR.sub("", text))}
+    listed = set(warehouse.column("select accelerator from accelerators"))
+    found: list[str] = []
+    for text in texts:
+        words = f" {_words(text)} "
+        exact = [chip for name, chip in chips.items() if _key(name) == _key(text)]
+        family = [chip for chip in chips.values() if words in f" {_words(chip)} "]
+        # Someone's label "H100" must not hide the H100 SXM.
+        is_listed = not listed.isdisjoint(exact)
+        named = exact if is_listed else exact + family
+        found += named or [(aliases | chips)[resolve(text, aliases | chips, "chip")]]
+    return tuple(dict.fromkeys(found))
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", name.casefold()))
+
+
+def resolve_release(warehouse: Warehouse, typed: str | None) -> tuple[str, list[str]]:
+    """The release that `typed` spells, or else the latest official one; and all the others."""
+    releases = warehouse.column(
+        """
+        select release from mlperf_results group by release, is_official
+        order by is_official desc, max(round_order) desc, release
+        """
+    )
+    if not releases:
+        raise BenchledgerError("The warehouse holds no MLPerf release. See `benchledger status`.")
+    chosen = resolve(typed, releases, "release") if typed else releases[0]
+    return chosen, [release for release in releases if release != chosen]

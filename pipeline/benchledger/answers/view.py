@@ -1,0 +1,33 @@
+"""A command's answer, in the forms that each output format needs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from benchledger.core.connection import Record, Rows
+
+
+class Heading(str):
+    """A paragraph that titles what follows."""
+
+
+Block = str | Record | Rows
+"""A paragraph, named values or a table."""
+
+
+@dataclass(frozen=True)
+class View:
+    rows: Rows
+    """The data at full precision: CSV, and any format that has nothing of its own below."""
+    blocks: list[Block] = field(default_factory=list)
+    """For people: the terminal and Markdown, rounded."""
+    document: Any = None
+    """JSON."""
+    notes: list[str] = field(default_factory=list)
+    """Below the blocks; for other formats, on standard error."""
+
+
+def table(records: list[Record], columns: dict[str, str] | Sequence[str]) -> Rows:
+    """The chosen members of the records: their names, or `{header: name}`."""
+    names = columns.values() if isinstance(columns, dict) else columns
+    return Rows(list(columns), [[record[name] for name in names] for record in records])

@@ -1,0 +1,1 @@
+"""What a person decides of published evidence, written to the ledger."""

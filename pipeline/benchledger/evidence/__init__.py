@@ -1,0 +1,1 @@
+"""One package for each source: its declaration, its tables and its parsers."""

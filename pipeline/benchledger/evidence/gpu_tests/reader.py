@@ -1,0 +1,109 @@
+"""How GPU tests are recognised, and described to their sender."""
+
+import functools
+from collections.abc import Callable
+
+from benchledger.core.errors import RejectedError
+from benchledger.core.ledger import Labels
+from benchledger.evidence.gpu_tests.other_forms import unread_in, why_refused
+from benchledger.evidence.gpu_tests.run import Reading, Run, as_parsed
+from benchledger.evidence.gpu_tests.schema import (
+    FILE_MODELS,
+    Inventory,
+    Report,
+    Thresholds,
+    report_id,
+)
+from benchledger.evidence.gpu_tests.tool import HarmlessError, Tool, all_tools, refusal
+from benchledger.reading.frames import Frames, Parsed, Row
+from benchledger.reading.reader import Description, Document, Reader
+
+
+def _claim(document: Document) -> Callable[[], Parsed] | None:
+    for tool in all_tools():
+        if read := tool.claim_json(document):
+            return functools.partial(_parse_json, tool, read)
+    text = document.text
+    tools = [tool for tool in all_tools() if tool.claims(text)]
+    if not any(tool.id_rank for tool in tools):
+        tools = [tool for tool in all_tools() if tool in tools or tool.claims_leftover(text)]
+    if tools:
+        return functools.partial(_parse_text, text, tools)
+    cause = why_refused(text)
+    return refusal(cause) if cause else None
+
+
+def _parse_json(tool: Tool, read: Callable[[], Reading]) -> Parsed:
+    return as_parsed(tool.kind, *read())
+
+
+def _parse_text(text: str, tools: list[Tool]) -> Parsed:
+    """One script's log can hold the output of several tools."""
+    runs: list[Run] = []
+    kinds: list[str] = []
+    notes: list[str] = []
+    unread: list[str] = []
+    refusals = []
+    for position, tool in enumerate(tools):
+        try:
+            reading = tool.read(text)
+            if not reading.runs:
+                raise RejectedError(f"the {tool.kind} holds no result; hand in all of it")
+        except RejectedError as error:
+            refusals.append(error)
+            continue
+        # A lone run's id is that of the whole text, which only one tool may use.
+        for run in reading.runs if position or not tool.id_rank else ():
+            run.report["report_id"] = report_id(f"{tool.kind}{run.report['report_id']}".encode())
+        kinds.append(tool.kind)
+        runs += reading.runs
+        notes += reading.notes
+        unread += reading.unread
+    if not kinds:
+        raise refusals[0]
+    for each in refusals:
+        if isinstance(each, HarmlessError):
+            notes.append(f"skipped a part: {each}")
+        else:
+            remedy = "" if ";" in str(each) else "; hand in all of it"
+            unread.append(f"a damaged part: {each}{remedy}")
+    return as_parsed(" and ".join(kinds), runs, notes, [*unread_in(text, runs), *unread])
+
+
+def _describe(frames: Frames, host: str | None, _: Labels) -> dict[str, Description]:
+    files: dict[str, list[Row]] = {}
+    if Report in frames:
+        inventories = set(frames[Inventory]["report_id"]) if Inventory in frames else set()
+        columns = "sha256", "report_id", "hostname", "gpu_count", "node_count"
+        for row in frames[Report].select(columns).iter_rows(named=True):
+            row["is_inventory"] = row["report_id"] in inventories
+            files.setdefault(row["sha256"], []).append(row)
+    return {digest: _description(runs, host) for digest, runs in files.items()}
+
+
+def _description(runs: list[Row], host: str | None) -> Description:
+    named = {run["hostname"] for run in runs} - {None}
+    servers = max(len(named), *(run["node_count"] for run in runs))
+    server = host or min(named, default=None)
+    notes = []
+    if servers > 1 and host:
+        notes.append("it names its servers itself, so the host given with it is not used there")
+    is_nameless = any(run["node_count"] == 1 and not run["hostname"] for run in runs)
+    if server == "localhost" or (is_nameless and not host):
+        notes.append("add it again with --host NAME to say which server it is from")
+    if all(run["is_inventory"] for run in runs):
+        notes.append("an inventory alone accepts no server: that takes a load test")
+    place = f"{servers} servers" if servers > 1 else server or "an unnamed server"
+    gpus = runs[0]["gpu_count"]
+    if len(runs) > 1:
+        return Description(f"{len(runs)} runs in {place}", notes)
+    count = f"{gpus} GPUs" if gpus != 1 else "1 GPU"
+    return Description(f"{count if gpus else 'a run'} in {place}", notes)
+
+
+READER = Reader(
+    FILE_MODELS,
+    claim=_claim,
+    describe=_describe,
+    from_settings={Thresholds: lambda settings: settings.gpu.model_dump()},
+)

@@ -1,0 +1,17 @@
+"""The declaration of this source."""
+
+from benchledger.source import Mart, Source
+
+SOURCE = Source(
+    name="reference",
+    title="Reference",
+    description="Uploaded prices, and rows that extend the reference tables.",
+    marts=(Mart("prices", "Price rows"),),
+    main_tables=("accelerators",),
+    concerns={
+        "Prices left out, as they fit several system sizes: {}; see `benchledger status`.": (
+            "from unmapped_names where kind = 'ambiguous price'"
+        )
+    },
+    needs_admin=True,
+)

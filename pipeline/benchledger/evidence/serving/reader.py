@@ -1,0 +1,49 @@
+"""How serving runs are recognised, and described to their sender."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+from benchledger.core.ledger import Labels
+from benchledger.evidence.serving import console, results
+from benchledger.evidence.serving.schema import ServingResult
+from benchledger.reading.frames import Frames, Parsed
+from benchledger.reading.reader import Description, Document, Reader
+
+
+def _claim(document: Document) -> Callable[[], Parsed] | None:
+    if results.is_result(document.json):
+        return lambda: results.parse_result(document.json)
+    if console.is_console_log(document.text):
+        return lambda: console.parse_console_log(document.text)
+    if results.is_result_text(document.text):
+        return lambda: results.parse_result_text(document.text)
+    return None
+
+
+def _describe(frames: Frames, host: str | None, labels: Labels) -> dict[str, Description]:
+    if ServingResult not in frames:
+        return {}
+    files = (
+        frames[ServingResult]
+        .group_by("sha256")
+        .agg(pl.len(), pl.col("file_model").drop_nulls().n_unique())
+    )
+    described = {}
+    for digest, runs, models in files.iter_rows():
+        stated = {
+            "--chip NAME": labels.chip or host,
+            "--accelerators N": labels.accelerators,
+            "--model M": labels.model or models,
+            "--precision P": labels.precision,
+        }
+        notes = []
+        if missing := [flag for flag, value in stated.items() if not value]:
+            notes.append(f"to be ranked it needs {' '.join(missing)} (earlier labels still hold)")
+        if labels.model and models > 1:
+            notes.append("it names several models, so a run that names one keeps its own")
+        described[digest] = Description("1 run" if runs == 1 else f"{runs:,} runs", notes)
+    return described
+
+
+READER = Reader((ServingResult,), claim=_claim, describe=_describe)

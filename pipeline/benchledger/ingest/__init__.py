@@ -1,0 +1,1 @@
+"""How evidence comes into the ledger, and from there into staged tables."""

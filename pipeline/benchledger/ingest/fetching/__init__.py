@@ -1,0 +1,1 @@
+"""Sources that are fetched by revision, from a git repository or GitHub."""

@@ -1,0 +1,134 @@
+"""Reads single files of one commit from a remote repository, without cloning it."""
+
+import contextlib
+import math
+import os
+import re
+import shutil
+import signal
+import subprocess
+import uuid
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Self
+
+from benchledger.core.addresses import public_address, with_public_addresses
+from benchledger.core.errors import SourceError
+from benchledger.core.settings import Fetch
+
+COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+BLOBS_PER_READ = 200
+
+
+class GitRemote:
+    """Works in a throwaway bare repository, so a killed fetch leaves no lock or half pack."""
+
+    def __init__(self, url: str, scratch: Path, policy: Fetch) -> None:
+        # A plain path would make git ignore filters and copy everything.
+        self._url = Path(url).as_uri() if url.startswith("/") else url
+        self._scratch = scratch
+        self._folder = scratch / uuid.uuid4().hex
+        self._policy = policy
+        self._id_length = 40
+
+    def __enter__(self) -> Self:
+        shutil.rmtree(self._scratch, ignore_errors=True)
+        self._folder.mkdir(parents=True)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def resolve(self, ref: str) -> str:
+        if COMMIT_ID.fullmatch(ref):
+            return ref
+        listing = self._git("ls-remote", self._url, ref, f"{ref}^{{}}", quick=True)
+        commits = {name: commit for commit, name in map(str.split, listing.decode().splitlines())}
+        for name in (  # in the order of gitrevisions(7): a tag before a branch
+            f"{ref}^{{}}",
+            ref,
+            f"refs/{ref}^{{}}",
+            f"refs/{ref}",
+            f"refs/tags/{ref}^{{}}",
+            f"refs/tags/{ref}",
+            f"refs/heads/{ref}",
+        ):
+            if name in commits:
+                return commits[name]
+        if re.fullmatch(r"[0-9a-f]{7,}", ref):  # only the history can complete a short id
+            self._id_length = len(self._git("ls-remote", self._url, quick=True).partition(b"\t")[0])
+            self._fetch("--filter=tree:0", "+refs/heads/*:refs/heads/*")
+            known = self._git("rev-list", "--all").decode().split()
+            if len(matches := [commit for commit in known if commit.startswith(ref)]) == 1:
+                shutil.rmtree(self._folder)
+                self._folder.mkdir()
+                return matches[0]
+        raise SourceError(f"{public_address(self._url)} has no branch, tag or commit {ref}")
+
+    def list_files(self, commit: str) -> dict[str, str]:
+        """Each regular file's git object id, by path. Downloads no file's content."""
+        self._id_length = len(commit)
+        self._fetch("--depth=1", "--filter=blob:none", commit)
+        listing = self._git("ls-tree", "-r", "-z", commit).decode(errors="replace")
+        files = re.findall(r"(?:^|\0)100\d{3} blob (\w+)\t([^\0]+)", listing)
+        return {path: object_id for object_id, path in files}
+
+    def read_blobs(self, object_ids: Collection[str]) -> Iterator[tuple[str, bytes]]:
+        """Downloads all of them in one request, the way a sparse checkout does."""
+        wanted = sorted(object_ids)
+        if wanted:
+            self._fetch("--filter=blob:none", "--stdin", lines=wanted)
+        for start in range(0, len(wanted), BLOBS_PER_READ):
+            batch = wanted[start : start + BLOBS_PER_READ]
+            output, position = self._git("cat-file", "--batch", lines=batch), 0
+            for object_id in batch:
+                body = output.index(b"\n", position) + 1
+                size = output[position:body].split()[-1]
+                if not size.isdigit():
+                    raise SourceError(f"git did not deliver the object {object_id}")
+                yield object_id, output[body : body + int(size)]
+                position = body + int(size) + 1
+
+    def _fetch(self, *arguments: str, lines: Collection[str] = ()) -> None:
+        if not (self._folder / "HEAD").exists():
+            object_format = "sha256" if self._id_length == 64 else "sha1"
+            self._git("init", "--bare", "--template=", f"--object-format={object_format}")
+        options = ["--no-tags", "--no-write-fetch-head", "--no-auto-gc"]
+        if self._url.startswith("file://"):
+            options.append("--upload-pack=git -c uploadpack.allowFilter=true upload-pack")
+        self._git("fetch", *options, "origin", *arguments, lines=lines)
+
+    def _git(self, *arguments: str, lines: Collection[str] = (), quick: bool = False) -> bytes:
+        timeout_s = self._policy.timeout_s if quick else self._policy.git_timeout_s
+        settings = (
+            f"remote.origin.url={self._url}",  # not in a file, which a kill would leave behind
+            "protocol.version=2",
+            "fetch.negotiationAlgorithm=noop",
+            "http.lowSpeedLimit=1",
+            f"http.lowSpeedTime={math.ceil(self._policy.timeout_s)}",
+        )
+        with subprocess.Popen(
+            ["git", *(part for setting in settings for part in ("-c", setting)), *arguments],
+            env=os.environ | {"GIT_DIR": str(self._folder), "GIT_TERMINAL_PROMPT": "0"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        ) as process:
+            try:
+                output, errors = process.communicate("\n".join([*lines, ""]).encode(), timeout_s)
+            except subprocess.TimeoutExpired:
+                output, errors = b"", f"timed out after {timeout_s:g} s".encode()
+            finally:
+                if process.poll() is None:  # git's transport helper would keep the pipes open
+                    with contextlib.suppress(ProcessLookupError):
+                        os.killpg(process.pid, signal.SIGKILL)
+        if process.returncode:
+            text = errors.decode(errors="replace").strip()
+            cause = next(iter(re.findall(r"^fatal: (.*)", text, re.MULTILINE)), text)
+            if query := self._url.partition("?")[2]:  # git also quotes parts of the address
+                cause = cause.replace(f"?{query}", "")
+            raise SourceError(
+                f"git {arguments[0]} of {public_address(self._url)}: {with_public_addresses(cause)}"
+            )
+        return output

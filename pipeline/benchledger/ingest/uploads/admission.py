@@ -1,0 +1,209 @@
+"""Decides, for every way in, whether an arriving file is a duplicate or gets a journal entry.
+
+A test is its bytes, its host and its time. Bytes that a host has sent before are a repeat, which is
+a new test, if a later run could have written them, the file is not the one that came before, and
+something has happened to the host since. Otherwise they get an entry only if they say more.
+
+The upload token hands in tests, and may add a label that is missing. It corrects nothing.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+from os.path import normpath
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from benchledger.core.errors import ForbiddenError
+from benchledger.core.ledger import Arriving, Ledger, Refusal, Sighting, Upload
+from benchledger.ingest.uploads.facts import Facts, FileFacts
+from benchledger.ingest.uploads.history import History, stated
+from benchledger.ingest.uploads.standing import host_key, is_same_host
+
+
+class Admitted(NamedTuple):
+    entry: Arriving
+    changes: list[str]
+    """How it contradicts what was said of the same bytes before."""
+
+
+class Admission:
+    """Not for several threads at once."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger, self.facts = ledger, FileFacts(ledger)
+        self.history = History(self.facts)
+        self._without_news: list[Arriving] = []
+
+    def admit(self, candidates: Sequence[Arriving]) -> list[Admitted | None]:
+        """Journals some or all of one batch, whose blobs are stored. A duplicate gives None."""
+        if not candidates:
+            return []
+        self._catch_up()
+        journalled = len(self.history.entries)
+        admitted: dict[int, Admitted] = {}
+        known: dict[int, Arriving] = {}
+        for number, entry in enumerate(candidates):
+            if isinstance(entry, Upload) and entry.is_evidence_only:
+                self._require_no_correction(entry)
+            if self.history.arrivals(entry.id, entry.host):
+                known[number] = entry
+            else:
+                admitted[number] = self._enter(entry)
+        self.facts.load(each.sha256 for each in known.values() if isinstance(each, Upload))
+
+        # A batch has no order, so each of its entries is news to all others, however it was split.
+        earlier = [each for each in self._without_news if each.batch == candidates[0].batch]
+        waiting = dict(enumerate(earlier, start=len(candidates)))
+        waiting |= {number: each for number, each in known.items() if self._may_be_a_test(each)}
+        self._enter_repeats(waiting, admitted)
+        for number, entry in known.items():
+            if number not in admitted and self._says_more(entry):
+                admitted[number] = self._enter(entry)
+        self._enter_repeats(waiting, admitted)
+        self._without_news = list(waiting.values())
+
+        for number, entry in known.items():
+            if number not in admitted:
+                self._remember(entry)
+        self.ledger.append(self.history.entries[journalled:])
+        return [admitted.get(number) for number in range(len(candidates))]
+
+    def _catch_up(self) -> None:
+        entries, learnt = self.ledger.entries(), self.history.entries
+        # A backup was restored, or the last append failed or followed another process's.
+        if entries[: len(learnt)] != learnt:
+            self.history = History(self.facts)
+        for entry in entries[len(self.history.entries) :]:
+            self.history.learn(entry)
+        self.history.entries = entries  # the same objects compare quickly
+
+    def _require_no_correction(self, entry: Upload) -> None:
+        if not self.history.arrivals(entry.id, None):
+            return
+        if self._releases(entry):
+            change, remedy = "attaching it", "retract it"
+        elif self._redates(entry):
+            change, remedy = "giving it another time", "send a new test without tested_at"
+        elif self._relabels(entry):
+            change, remedy = "giving it another host or label", "use `benchledger add`"
+        else:
+            return
+        raise ForbiddenError(
+            f"this file is stored already (id {entry.id}), and the upload token only hands in"
+            f" evidence: {change} needs BENCHLEDGER_ADMIN_TOKEN; or {remedy}"
+        )
+
+    def _releases(self, entry: Upload) -> bool:
+        """As an attachment, the file would no longer hold its host back."""
+        return entry.is_attached and any(
+            not each.is_settled
+            and (not each.hosts or any(is_same_host(str(entry.host), h) for h in each.open_hosts))
+            for each in self.history.standings(entry.id, self._facts(entry).named_hosts)
+        )
+
+    def _redates(self, entry: Upload) -> bool:
+        """Only SQL knows whether a repeat is a new test. It lets no other take the time."""
+        past = self.history.arrivals(entry.id, entry.host)
+        if not past or entry.tested_at in {None, *self._times(entry)}:
+            return False
+        return not (self._may_be_a_test(entry) and self.history.has_news(entry, past[-1].batch))
+
+    def _relabels(self, entry: Upload) -> bool:
+        """Two servers' GPU tests can be the same bytes. SQL keeps any other where it is."""
+        before = self.history.stated(entry.id)
+        return not self._is_about_a_server(entry) and any(
+            str(before.get(label, value)).lower() != str(value).lower()
+            for label, value in stated(entry).items()
+        )
+
+    def _enter(self, entry: Arriving) -> Admitted:
+        before = self.history.stated(entry.id)
+        changes = [
+            # Only SQL knows whether another host means a twin, or a report that has moved.
+            f"the same bytes last came for the host {before[label]}"
+            if label == "host"
+            else f"its {label} was given as {before[label]}, and is now {value}"
+            for label, value in (stated(entry) if isinstance(entry, Upload) else {}).items()
+            if before.get(label, value) != value
+        ]
+        by_token = isinstance(entry, Upload) and entry.is_evidence_only
+        if (
+            by_token
+            and self.history.arrivals(entry.id, None)
+            and self._facts(entry).is_gpu_evidence
+        ):
+            changes = ["with the upload token, a test that is stored keeps its host and its time"]
+        self.history.learn(entry)
+        return Admitted(entry, changes)
+
+    def _enter_repeats(self, waiting: dict[int, Arriving], admitted: dict[int, Admitted]) -> None:
+        """Moves from `waiting` those whose host has news, which each repeat is in its turn."""
+        count = None
+        while count != (count := len(waiting)):
+            for number, entry in list(waiting.items()):
+                last = self.history.arrivals(entry.id, entry.host)[-1]
+                if last.entry.batch == entry.batch:
+                    del waiting[number]
+                elif self.history.has_news(entry, since=last.batch):
+                    admitted[number] = self._enter(replace(waiting.pop(number), is_repeat=True))
+
+    def _may_be_a_test(self, entry: Arriving) -> bool:
+        facts = self._facts(entry)
+        if not (facts.is_undated or facts.is_unread) or self.history.same_files(entry, entry.host):
+            return False
+        if isinstance(entry, Refusal) or entry.tested_at is None:
+            return True
+        if times := self._times(entry):
+            return entry.tested_at not in times
+        # The first time that is given dates the test that stands.
+        return self.history.standing(entry.id, entry.host, facts.named_hosts).is_retracted
+
+    def _says_more(self, entry: Arriving) -> bool:
+        if isinstance(entry, Refusal):
+            return False
+        before = self.history.stated(entry.id)
+        labels = {name: value for name, value in stated(entry).items() if name != "host"}
+        last = self.history.arrivals(entry.id, entry.host)[-1].entry
+        return (
+            before | labels != before
+            or entry.tested_at not in {None, *self._times(entry)}
+            or (entry.is_attached and not last.is_attached)
+            or self._moves(entry, str(before.get("host", "")))
+            or self._confirms(entry, last)
+        )
+
+    def _confirms(self, entry: Upload, last: Arriving) -> bool:
+        """An operator says what the upload token could not."""
+        if entry.is_evidence_only or not (isinstance(last, Upload) and last.is_evidence_only):
+            return False
+        was_known = len(self.history.arrivals(entry.id, None)) > 1
+        return self._facts(entry).needs_admin or (was_known and bool(entry.host or entry.tested_at))
+
+    def _times(self, entry: Upload) -> set[datetime]:
+        past = (each.entry for each in self.history.arrivals(entry.id, entry.host))
+        return {each.tested_at for each in past if isinstance(each, Upload) and each.tested_at}
+
+    def _moves(self, entry: Upload, last_host: str) -> bool:
+        """Back to an earlier host, as against one of two twins' files being added again."""
+        if host_key(entry.host) in (None, host_key(last_host)):
+            return False
+        if not self.history.same_files(entry, entry.host):
+            return True
+        paths = {normpath(each.name) for each in self.history.same_files(entry, last_host)}
+        return normpath(entry.name) in paths or not self._is_about_a_server(entry)
+
+    def _remember(self, entry: Arriving) -> None:
+        """Or the same untouched file would be a repeat once its host has news."""
+        if entry.modified_ns is None or not self._is_about_a_server(entry):
+            return
+        if not self.history.same_files(entry, entry.host):
+            sighting = Sighting(entry.id, entry.name, entry.modified_ns, entry.host, at=entry.at)
+            self.history.learn(sighting)
+
+    def _is_about_a_server(self, entry: Arriving) -> bool:
+        facts = self._facts(entry)
+        return facts.is_gpu_evidence or facts.is_unread
+
+    def _facts(self, entry: Arriving) -> Facts:
+        return self.facts[entry.sha256] if isinstance(entry, Upload) else Facts(is_unread=True)

@@ -1,0 +1,283 @@
+"""Validates and stores files whose sender is waiting for the answer: `add` and HTTP.
+
+A file with nothing valid in it is refused. It is kept all the same if it is about a server or an
+order, as it may hold a failure; otherwise its sender still has it, and is told why.
+"""
+
+import functools
+import itertools
+import os
+import re
+import stat
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from benchledger.core import http
+from benchledger.core.addresses import public_address
+from benchledger.core.errors import BenchledgerError, ForbiddenError, RejectedError
+from benchledger.core.files import sha256
+from benchledger.core.ledger import ID_LENGTH, Arriving, Ledger, Refusal, Upload, utc_now
+from benchledger.core.limits import MAX_FILE_BYTES, check_size
+from benchledger.core.output import name_some
+from benchledger.core.settings import Fetch
+from benchledger.ingest.staging import BATCH_FILES
+from benchledger.ingest.uploads.admission import Admission, Admitted
+from benchledger.ingest.uploads.api_keys import to_store
+from benchledger.ingest.uploads.inbox import printable, walk
+from benchledger.ingest.uploads.recognise import NEEDS_ADMIN, READERS, parse_evidence, parse_upload
+from benchledger.ingest.uploads.sending import Sending
+from benchledger.ingest.uploads.standing import NOT_READABLE, Standing, first_uploads, host_key
+from benchledger.ingest.uploads.unread import holding_problem
+from benchledger.reading.frames import (
+    Frames,
+    ParsedFile,
+    Rejection,
+    Row,
+    describe_rejection,
+    read_batch,
+)
+from benchledger.sources import UPLOADED
+
+
+class File(NamedTuple):
+    name: str
+    data: bytes
+    modified_ns: int | None = None
+
+
+@dataclass
+class Receipt:
+    name: str
+    status: str = "refused"
+    """`stored`, `duplicate` or `refused`."""
+    upload_id: str | None = None
+    """A refused file has one if it is recorded."""
+    kind: str | None = None
+    contents: str | None = None
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+class Intake:
+    """Not for several threads at once."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger, self._admission = ledger, Admission(ledger)
+
+    def receive(
+        self,
+        files: Sequence[File],
+        sending: Sending,
+        screen: Callable[[Frames, Receipt], None] | None = None,
+    ) -> list[Receipt]:
+        """Returns once the files are durable. `screen` may turn a receipt down before that."""
+        cleaned = [to_store(file.data, self.ledger) for file in files]
+        files = [file._replace(data=data) for file, (data, _) in zip(files, cleaned, strict=True)]
+        digests = [sha256(file.data) for file in files]
+        distinct = {digest: file.data for digest, file in zip(digests, files, strict=True)}
+        parse = parse_evidence if sending.is_evidence_only else parse_upload
+        first = dict.fromkeys(distinct, utc_now()) | first_uploads(self.ledger.entries(), distinct)
+        frames = read_batch(
+            (digest, data, functools.partial(parse, uploaded_at=first[digest]))
+            for digest, data in distinct.items()
+        )
+        if NEEDS_ADMIN in frames[Rejection]["reason"]:
+            raise ForbiddenError(NEEDS_ADMIN)
+        self._admission.facts.learn(frames[ParsedFile])
+        read = _read_files(frames, sending)
+        receipts: list[Receipt] = []
+        kept: list[tuple[Receipt, Upload]] = []
+        for digest, file, (_, of_keys) in zip(digests, files, cleaned, strict=True):
+            receipts.append(receipt := read[digest].receipt(file.name))
+            if screen and receipt.status == "stored":
+                screen(frames, receipt)
+            if receipt.status == "stored" or read[digest].is_kept_unread:
+                receipt.upload_id = self.ledger.store(file.data)[:ID_LENGTH]
+                receipt.notes += [of_keys] if of_keys else []
+                kept.append((receipt, read[digest].entry(file)))
+        admitted = self._admission.admit([entry for _, entry in kept])
+        standings = {
+            digest: self._standing(entry, read[digest].row["named_hosts"])
+            for digest, entry in {entry.sha256: entry for _, entry in kept}.items()
+        }
+        for (receipt, entry), outcome in zip(kept, admitted, strict=True):
+            _complete(receipt, outcome, standings[entry.sha256], read[entry.sha256].holds_back)
+        return receipts
+
+    def refuse(
+        self, name: str, reason: str, sending: Sending, modified_ns: int | None = None
+    ) -> Receipt:
+        """For a file whose bytes cannot be stored. It counts against its host all the same."""
+        receipt = Receipt(name, problems=[reason])
+        if sending.host and sending.keeps_unread and not sending.attach:
+            entry = Refusal(
+                *(name, reason, sending.host, sending.route),
+                batch=sending.batch,
+                modified_ns=modified_ns,
+                at=utc_now(),
+            )
+            [outcome] = self._admission.admit([entry])
+            receipt.upload_id = entry.id
+            _complete(receipt, outcome, self._standing(entry, ()), holds_back=True)
+        return receipt
+
+    def add(self, places: Iterable[str], policy: Fetch, sending: Sending) -> Iterator[Receipt]:
+        """Files, folders and URLs, in parts that are bounded in count and in bytes."""
+        part: list[File] = []
+        size_bytes = 0
+        for place in itertools.chain.from_iterable(map(_expand, places)):
+            name = printable(public_address(place) if "://" in place else place)
+            modified_ns = None if _is_url(place) else _modified_ns(place)
+            try:
+                data = http.get(place, policy).body if _is_url(place) else _read(place)
+            except BenchledgerError as error:
+                if isinstance(error, RejectedError) and not _is_url(place):
+                    yield self.refuse(name, str(error), sending, modified_ns)
+                else:
+                    yield Receipt(name, problems=[str(error)])
+                continue
+            part.append(File(name, data, modified_ns))
+            size_bytes += len(data)
+            if len(part) == BATCH_FILES or size_bytes > MAX_FILE_BYTES:
+                yield from self.receive(part, sending)
+                part, size_bytes = [], 0
+        if part:
+            yield from self.receive(part, sending)
+
+    def _standing(self, entry: Arriving, named: Sequence[str]) -> Standing:
+        return self._admission.history.standing(entry.id, entry.host, named)
+
+
+@dataclass
+class _Read:
+    """One file's bytes, as they were read."""
+
+    row: Row
+    sending: Sending
+    rejections: list[Row] = field(default_factory=list)
+    contents: str | None = None
+    notes: Sequence[str] = ()
+
+    @property
+    def holds_back(self) -> bool:
+        return holding_problem(self.row, self.rejections) is not None
+
+    @property
+    def is_kept_unread(self) -> bool:
+        source = UPLOADED.get(self.row["source"])
+        matters = self.sending.host or self.row["named_hosts"] or (source and source.promises_hosts)
+        return bool(matters and self.sending.keeps_unread and not self.row["valid_rows"])
+
+    @property
+    def takes_a_date(self) -> bool:
+        source = UPLOADED.get(self.row["source"])
+        return not self.row["valid_rows"] or bool(source and source.judges_hosts)
+
+    def receipt(self, name: str) -> Receipt:
+        count, notes = self.row["valid_rows"], [self.row["warning"], *self.notes]
+        if count and self.sending.attach:
+            notes.append("it is evidence, so what can be read of it counts as usual")
+        if count and self.sending.tested_at and not self.takes_a_date:
+            notes.append("only a GPU test takes a time, so the one given is not used")
+        elif count and self.sending.tested_at and not self.row["can_recur"]:
+            notes.append("it has a date of its own, which stays unless it is doubtful")
+        return Receipt(
+            name,
+            status="stored" if count else "refused",
+            kind=self.row["kind"],
+            contents=self.contents or ("1 row" if count == 1 else f"{count:,} rows"),
+            problems=list(dict.fromkeys(map(describe_rejection, self.rejections))),
+            notes=list(filter(None, notes)),
+        )
+
+    def entry(self, file: File) -> Upload:
+        sending = self.sending
+        return Upload(
+            *(self.row["sha256"], file.name, sending.route, sending.host, sending.labels),
+            tested_at=sending.tested_at if self.takes_a_date else None,
+            batch=sending.batch,
+            modified_ns=file.modified_ns,
+            is_attached=sending.attach,
+            is_evidence_only=sending.is_evidence_only,
+            at=utc_now(),
+        )
+
+
+def _read_files(frames: Frames, sending: Sending) -> dict[str, _Read]:
+    """By SHA-256."""
+    read = {row["sha256"]: _Read(row, sending) for row in frames[ParsedFile].iter_rows(named=True)}
+    for rejection in frames[Rejection].sort("source_row").iter_rows(named=True):
+        read[rejection["sha256"]].rejections.append(rejection)
+    for reader in READERS.values():
+        for digest, description in reader.describe(frames, sending.host, sending.labels).items():
+            read[digest].contents, read[digest].notes = description.contents, description.notes
+    return read
+
+
+def _complete(
+    receipt: Receipt, admitted: Admitted | None, standing: Standing, holds_back: bool
+) -> None:
+    """Tells the sender what the journal made of the file."""
+    if standing.is_attached or standing.entry.is_attached:
+        if receipt.status == "refused":
+            receipt.status, receipt.kind = "stored", "attachment"
+            receipt.contents = f"kept for {standing.entry.host or 'its server'}"
+        else:
+            receipt.notes += receipt.problems
+        receipt.problems = []
+    if not admitted:
+        receipt.status = "duplicate" if receipt.status == "stored" else receipt.status
+    elif admitted.entry.is_repeat:
+        note = "the same bytes came before, so this counts as another test"
+        if isinstance(admitted.entry, Upload) and admitted.entry.tested_at is None:
+            note += "; as it may be a copy, it ends no finding unless --tested-at dates it"
+        receipt.notes.append(note)
+    receipt.notes += admitted.changes if admitted else ()
+    identity = receipt.upload_id
+    if standing.is_retracted:
+        receipt.notes.append(f"it is retracted; `retract {identity} --undo` restores it")
+    elif holds_back and standing.open_hosts:
+        hosts = name_some(list({host_key(each): each for each in standing.open_hosts}.values()))
+        attach = " or added with --attach" if isinstance(standing.entry, Upload) else ""
+        receipt.notes.append(
+            f"it holds back {hosts} until it is retracted (`retract {identity}`){attach}"
+        )
+    elif receipt.status == "refused":
+        receipt.notes.append(f"it counts against what it is about until `retract {identity}`")
+
+
+def _is_url(place: str) -> bool:
+    return re.match(r"https?://", place, re.IGNORECASE) is not None
+
+
+def _expand(place: str) -> list[str]:
+    # Path.is_dir raises for a path that may not be searched, which `_read` refuses by name.
+    is_folder = not _is_url(place) and os.path.isdir(place)  # noqa: PTH112
+    return (list(map(str, walk(Path(place)))) if is_folder else None) or [place]
+
+
+def _modified_ns(place: str) -> int | None:
+    """None for a pipe, whose time says nothing of what flows through it."""
+    try:
+        status = Path(place).stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns if stat.S_ISREG(status.st_mode) else None
+
+
+def _read(place: str) -> bytes:
+    """A `RejectedError` is for a file that exists, but cannot be stored."""
+    try:
+        check_size(Path(place).stat().st_size)
+        with Path(place).open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)  # a pipe has no size until it is read
+    except PermissionError as error:
+        raise RejectedError(NOT_READABLE) from error
+    except IsADirectoryError as error:
+        raise BenchledgerError("the folder holds no files") from error
+    except OSError as error:
+        raise BenchledgerError(f"it cannot be read: {error.strerror}") from error
+    check_size(len(data))
+    return data

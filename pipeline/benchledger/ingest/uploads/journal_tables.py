@@ -1,0 +1,128 @@
+"""The journal as staged tables."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import msgspec
+
+from benchledger.core.ledger import Entry, Retraction, Upload, Waiver
+from benchledger.ingest.uploads.standing import Standing, retractions_in_force
+from benchledger.reading.frames import Frame, Row, optional
+
+
+class Arrival(Frame):
+    """One upload or refusal in the ledger's journal."""
+
+    ledger_position: int
+    upload_id: str
+    sha256: str = optional()
+    file_name: str
+    route: str
+    host: str = optional()
+    received_at: datetime
+    refusal: str = optional()
+    label_chip: str = optional()
+    label_accelerators: int = optional()
+    label_model: str = optional()
+    label_precision: str = optional()
+    batch: int
+    has_batch: bool
+    tested_at: datetime = optional()
+    is_repeat: bool
+    is_evidence_only: bool
+    is_attached: bool
+    is_retracted: bool
+    is_mended: bool
+
+    class Config:
+        name = "arrivals"
+
+
+class RetractionRow(Frame):
+    """One retraction, or its undoing, in the ledger's journal."""
+
+    ledger_position: int
+    target_id: str
+    reason: str
+    undo: bool
+    retracted_at: datetime
+    host: str = optional()
+
+    class Config:
+        name = "retractions"
+
+
+class WaiverRow(Frame):
+    """One finding that a waiver covers."""
+
+    waiver_id: str
+    host: str
+    rule: str
+    reason: str
+    waived_by: str
+    waived_at: datetime
+    is_retracted: bool
+    gpu_index: int = optional()
+    evidence_id: str = optional()
+    outcome: str
+    order_name: str = optional()
+
+    class Config:
+        name = "waivers"
+
+
+def arrival_row(arrival: Standing, is_set_aside: bool) -> Row:
+    entry = arrival.entry
+    row: Row = {
+        "ledger_position": arrival.position,
+        "upload_id": entry.id,
+        "file_name": entry.name,
+        "route": entry.route,
+        "host": entry.host,
+        "received_at": entry.at,
+        "batch": arrival.batch,
+        "has_batch": entry.batch is not None,
+        "is_repeat": entry.is_repeat,
+        "is_evidence_only": isinstance(entry, Upload) and entry.is_evidence_only,
+        "is_attached": arrival.is_attached and not is_set_aside,
+        "is_retracted": arrival.is_retracted,
+        "is_mended": arrival.is_mended,
+    }
+    if not isinstance(entry, Upload):
+        return row | {"refusal": entry.reason}
+    labels = {f"label_{name}": value for name, value in msgspec.to_builtins(entry.labels).items()}
+    return row | labels | {"sha256": entry.sha256, "tested_at": entry.tested_at}
+
+
+def retraction_rows(entries: Sequence[Entry]) -> list[Row]:
+    return [
+        {
+            "ledger_position": position,
+            "target_id": entry.target_id,
+            "reason": entry.reason,
+            "undo": entry.undo,
+            "retracted_at": entry.at,
+            "host": entry.host,
+        }
+        for position, entry in enumerate(entries, start=1)
+        if isinstance(entry, Retraction)
+    ]
+
+
+def waiver_rows(entries: Sequence[Entry]) -> list[Row]:
+    withdrawn = retractions_in_force(entries)
+    return [
+        {
+            "waiver_id": entry.id,
+            "host": entry.host,
+            "rule": entry.rule,
+            "reason": entry.reason,
+            "waived_by": entry.by,
+            "waived_at": entry.at,
+            "is_retracted": entry.id in withdrawn,
+            **msgspec.structs.asdict(finding),
+        }
+        for entry in entries
+        if isinstance(entry, Waiver)
+        for finding in entry.covers
+    ]

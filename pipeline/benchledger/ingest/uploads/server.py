@@ -1,0 +1,191 @@
+"""The HTTP receiver: `POST /uploads`, and the three routes of SAIB's publish protocol."""
+
+import asyncio
+import base64
+import contextlib
+import hmac
+import logging
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+import polars as pl
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse
+from starlette.routing import Route
+
+from benchledger.core.addresses import with_public_addresses
+from benchledger.core.errors import BenchledgerError, ForbiddenError, RejectedError, UsageError
+from benchledger.core.home import Home
+from benchledger.core.ledger import Labels, Ledger, Upload
+from benchledger.core.limits import check_size
+from benchledger.evidence.saib.schema import LlmRow, ProfileRow, VisionRow
+from benchledger.ingest.staging import UPLOADS_STORE, Store
+from benchledger.ingest.uploads.intake import File, Intake, Receipt
+from benchledger.ingest.uploads.recognise import parse_upload
+from benchledger.ingest.uploads.sending import Sending, check_host, check_labels, check_tested_at
+from benchledger.reading.frames import Frame, Frames, ParsedFile, Parser, read_batch
+
+log = logging.getLogger(__name__)
+
+# The table that each route accepts. None accepts any.
+ROUTES: dict[str, type[Frame] | None] = {
+    "uploads": None,
+    "benchmarks/llm/submit": LlmRow,
+    "benchmarks/submit": VisionRow,
+    "benchmarks/profiles/register": ProfileRow,
+}
+RUN_MODELS = (LlmRow, VisionRow)
+
+
+class _Receiver:
+    """Takes one upload at a time, so that of two equal ones exactly one is new."""
+
+    def __init__(self, home: Home) -> None:
+        self.intake = Intake(Ledger(home.ledger))
+        self.store, self.all_uploads = Store(home, "saib"), Store(home, UPLOADS_STORE)
+        self.descriptions: set[tuple[Any, ...]] = set()
+        self.indexed_files: set[str] = set()
+
+    def receive(self, file: File, sending: Sending, model: type[Frame] | None) -> Receipt:
+        def screen(frames: Frames, receipt: Receipt) -> None:
+            if model is not None and (model not in frames or frames[model].is_empty()):
+                receipt.status = "refused"
+                receipt.problems = [f"this is a {receipt.kind}, which this route does not take"]
+            elif model in RUN_MODELS:
+                self._index_ledger()
+                runs = frames[model]
+                if (
+                    not runs["payload_hash"].has_nulls()
+                    and _descriptions(runs) <= self.descriptions
+                ):
+                    receipt.status = "duplicate"
+            seen.append(frames)
+
+        seen: list[Frames] = []
+        [receipt] = self.intake.receive([file], sending, screen)
+        if seen and receipt.status == "stored":
+            self._index(seen[0])
+        return receipt
+
+    def _index_ledger(self) -> None:
+        """Learn the runs that came by other routes, from staging where it has read them."""
+        ledger = self.intake.ledger
+        uploads = {entry.sha256 for entry in ledger.entries() if isinstance(entry, Upload)}
+        if uploads - self.indexed_files:
+            self.indexed_files.update(self.all_uploads.read(ParsedFile)["sha256"])
+            self._index({model: self.store.read(model) for model in (ParsedFile, *RUN_MODELS)})
+            self._index(read_batch(self._unread(uploads - self.indexed_files)))
+
+    def _unread(self, digests: set[str]) -> Iterator[tuple[str, bytes, Parser]]:
+        for digest in digests:
+            self.indexed_files.add(digest)
+            with contextlib.suppress(BenchledgerError):  # a damaged blob is no reason to refuse
+                yield digest, self.intake.ledger.read(digest), parse_upload
+
+    def _index(self, frames: Frames) -> None:
+        self.indexed_files.update(frames[ParsedFile]["sha256"])
+        for model in frames.keys() & RUN_MODELS:
+            self.descriptions |= _descriptions(frames[model])
+
+
+def _descriptions(runs: pl.DataFrame) -> set[tuple[Any, ...]]:
+    """The client keeps a run's hash when its user corrects these, and a correction is no repeat."""
+    names = ["payload_hash", "accelerator", "cpu", "model", "precision", "operating_system"]
+    names += ["framework_version", "python_version", "quantization", "engine"]
+    present = [name for name in names if name in runs.columns]
+    return set(runs.select(pl.col(present).str.to_lowercase()).iter_rows())
+
+
+def create_app(home: Home, upload_token: str, admin_token: str = "") -> Starlette:
+    """An empty token lets nobody in."""
+    receiver = _Receiver(home)
+    one_at_a_time = asyncio.Lock()
+
+    async def post(request: Request) -> JSONResponse:
+        # The SAIB client doubles the slash after a URL that ends in one, and follows no redirect.
+        route = re.sub("/+", "/", request.scope["path"]).strip("/")
+        authorization = request.headers.get("Authorization", "")
+        is_admin = _is_authorised(authorization, admin_token)
+        if not (is_admin or _is_authorised(authorization, upload_token)):
+            raise HTTPException(
+                401, "The token is missing or wrong.", {"WWW-Authenticate": "Token"}
+            )
+        if route not in ROUTES:
+            raise HTTPException(404, f"No such route. There are: /{', /'.join(ROUTES)}.")
+        if request.headers.get("Content-Type", "").startswith("multipart/"):
+            raise HTTPException(415, "Send the file itself as the body: curl --data-binary @FILE.")
+        name = with_public_addresses(request.query_params.get("name", f"POST /{route}"))[:255]
+        try:
+            sending = _sending(request.query_params, is_saib_route=ROUTES[route] is not None)
+            sending = replace(sending, is_evidence_only=not is_admin)
+            try:
+                file = File(name, await _read_body(request))
+            except RejectedError as error:
+                async with one_at_a_time:
+                    refuse_file = receiver.intake.refuse
+                    receipt = await run_in_threadpool(refuse_file, name, str(error), sending)
+                return JSONResponse(asdict(receipt), 413)
+            async with one_at_a_time:
+                receipt = await run_in_threadpool(receiver.receive, file, sending, ROUTES[route])
+        except UsageError as error:
+            raise HTTPException(400, str(error)) from error
+        except ForbiddenError as error:
+            log.warning("/%s: forbidden, as %s", route, error)
+            raise HTTPException(403, str(error)) from error
+        except (OSError, BenchledgerError) as error:
+            log.warning("An upload could not be stored: %s", error)
+            raise HTTPException(
+                503, "The ledger cannot be written; send the file again."
+            ) from error
+        # The client takes 409 for a failed registration.
+        repeated = 200 if ROUTES[route] is ProfileRow else 409
+        status = {"stored": 201, "duplicate": repeated, "refused": 422}[receipt.status]
+        log.info("/%s: %s, %s %s", route, receipt.status, receipt.kind, receipt.upload_id or "")
+        return JSONResponse(asdict(receipt), status)
+
+    def refuse(_: Request, error: Any) -> JSONResponse:
+        body = {"status": "refused", "problems": [error.detail]}
+        return JSONResponse(body, error.status_code, error.headers)
+
+    routes = [Route("/{route:path}", post, methods=["POST"])]
+    return Starlette(routes=routes, exception_handlers={HTTPException: refuse})
+
+
+def _sending(query: Mapping[str, str], is_saib_route: bool) -> Sending:
+    host = check_host(query.get("host"))
+    labels = check_labels(*map(query.get, Labels.__struct_fields__))
+    if is_saib_route:
+        return Sending("http", host, labels, keeps_unread=False)
+    attach = query.get("attach", "false").lower()
+    if attach not in ("true", "false"):
+        raise UsageError("attach must be true or false.")
+    return Sending("http", host, labels, check_tested_at(query.get("tested_at")), attach == "true")
+
+
+def _is_authorised(header: str, token: str) -> bool:
+    """`Token` and `Bearer` carry the token; Basic carries it as the password of any user."""
+    scheme, _, credentials = header.partition(" ")
+    offered = b""
+    if scheme.lower() in ("token", "bearer"):
+        offered = credentials.strip().encode("latin-1")
+    elif scheme.lower() == "basic":
+        with contextlib.suppress(ValueError):
+            offered = base64.b64decode(credentials).partition(b":")[2]
+    return bool(token) and hmac.compare_digest(offered, token.encode())
+
+
+async def _read_body(request: Request) -> bytes:
+    body = bytearray()
+    try:
+        check_size(int(request.headers.get("Content-Length", 0)))
+        async for chunk in request.stream():
+            body += chunk
+            check_size(len(body))
+    except ClientDisconnect as error:
+        raise HTTPException(400, "The body was cut off.") from error
+    return bytes(body)

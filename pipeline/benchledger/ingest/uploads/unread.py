@@ -1,0 +1,70 @@
+"""Which servers are held back by a file that was not read in full: it may hold a failure."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+
+from benchledger.core.ledger import Upload
+from benchledger.ingest.uploads.standing import Standing, host_key
+from benchledger.reading.frames import Frame, Row, describe_rejection, optional
+from benchledger.sources import UPLOADED
+
+
+class UnreadFile(Frame):
+    """An upload, and a host that it holds back now. Without a host it may be about any."""
+
+    upload_id: str
+    host: str = optional()
+    file_name: str
+    problem: str
+    received_at: datetime
+
+    class Config:
+        name = "unread_files"
+
+
+def holding_problem(file: Row, rejections: Sequence[Row]) -> str | None:
+    """Why a file, given as its row of `ParsedFile`, holds its hosts back, if it does."""
+    source = UPLOADED.get(file["source"])
+    if file["set_aside_for"]:
+        return str(file["set_aside_for"])
+    if source and source.promises_hosts:  # its rejections hold back its orders instead
+        return None
+    if not file["valid_rows"] or (rejections and source and source.tests_hosts):
+        return describe_rejection(rejections[0]) if rejections else "it could not be read"
+    return str(file["unread_part"]) if file["unread_part"] else None
+
+
+def unread_rows(
+    arrivals: Iterable[Standing], files: Mapping[str, Row], rejections: Mapping[str, list[Row]]
+) -> list[Row]:
+    """`files` and `rejections` are by SHA-256."""
+    rows: dict[tuple[str, str | None], Row] = {}
+    placed: set[str] = set()
+    for arrival in arrivals:
+        if arrival.is_retracted or arrival.is_mended:
+            continue
+        entry = arrival.entry
+        hosts: list[str | None] = [*arrival.open_hosts]
+        if not isinstance(entry, Upload):
+            problem: str | None = entry.reason
+        elif file := files.get(entry.sha256):
+            problem = holding_problem(file, rejections.get(entry.sha256, ()))
+            if file["set_aside_for"]:  # it is evidence, so no attachment releases it
+                hosts = [*arrival.hosts]
+                if UPLOADED[file["source"]].promises_hosts:
+                    hosts.append(None)
+                elif entry.host:
+                    placed.add(entry.id)
+                elif file["has_unnamed_run"]:
+                    hosts.append(None)
+        else:
+            continue
+        for host in reversed(hosts) if problem else ():  # so that the given spelling stays
+            rows[entry.id, host_key(host)] = {
+                "upload_id": entry.id,
+                "host": host,
+                "file_name": entry.name,
+                "problem": problem,
+                "received_at": entry.at,
+            }
+    return [row for (upload_id, host), row in rows.items() if host or upload_id not in placed]
