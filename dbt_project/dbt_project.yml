@@ -6,7 +6,7 @@ flags:
 
 # Data flows from staging through reference and intermediate to marts, then through the rules to
 # verdicts and table macros. Only the database `warehouse` is published. The UI sorts groups by name,
-# so their numbers follow the flow. An unpublished view is no asset there.
+# so their numbers follow the flow. Views and table macros are no assets there.
 seeds:
   +database: scratch
   +meta: &reference {dagster: {group: 5_reference}}
@@ -50,4 +50,3 @@ models:
         +contract: {enforced: false}
     table_macros:
       +materialized: table_macro
-      +meta: {dagster: {group: 8_table_macros}}

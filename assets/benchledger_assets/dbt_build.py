@@ -41,7 +41,7 @@ def build(context: dg.AssetExecutionContext, folder: HomeResource, anew: bool = 
 
 
 def results(home: Home, draft: Draft) -> Iterator[tuple[Result, bool]]:
-    """Of each asset and check, with whether it has changed."""
+    """Of each asset and check, with whether it was built anew."""
     manifest, lineage = load_manifest(home), load_column_lineage(home)
 
     @functools.cache
@@ -49,11 +49,6 @@ def results(home: Home, draft: Draft) -> Iterator[tuple[Result, bool]]:
         if source := manifest["sources"].get(name):
             return frozenset([source["source_name"]])
         return frozenset().union(*map(stores, manifest["parent_map"][name]))
-
-    @functools.cache
-    def has_changed(name: str) -> bool:
-        """A table macro is not rebuilt, and changes with what it reads."""
-        return name in draft.built or any(map(has_changed, manifest["parent_map"][name]))
 
     # Nothing of a failed draft is ever published, so only its failed tests are reported.
     for name, node in draft.nodes.items():
@@ -78,17 +73,18 @@ def results(home: Home, draft: Draft) -> Iterator[tuple[Result, bool]]:
             result = dg.MaterializeResult(
                 asset_key=declared["name"], metadata=metadata, data_version=dg.DataVersion(version)
             )
-        yield result, has_changed(name)
+        yield result, name in draft.built
 
 
 def _table_metadata(node: Node) -> dict[str, Any]:
     if node.preview is None:
         return {}
-    return {
-        "dagster/row_count": node.rows,
-        "dagster/column_schema": dg.TableSchema([dg.TableColumn(*each) for each in node.columns]),
-        "preview": dg.MetadataValue.md(node.preview),
-    }
+    metadata: dict[str, Any] = {"dagster/row_count": node.rows}
+    metadata["preview"] = dg.MetadataValue.md(node.preview)
+    if node.columns:
+        columns = [dg.TableColumn(*each) for each in node.columns]
+        metadata["dagster/column_schema"] = dg.TableSchema(columns)
+    return metadata
 
 
 def _checked_asset(manifest: Mapping[str, Any], test: Mapping[str, Any]) -> str | None:

@@ -38,14 +38,12 @@ class Translator(DagsterDbtTranslator):
 
 
 def is_asset(node: Mapping[str, Any]) -> bool:
-    return node["config"]["materialized"] not in ("ephemeral", "quick_view")
+    """Every asset costs each run its events, so what holds no data is none."""
+    return node["config"]["materialized"] not in ("ephemeral", "quick_view", "table_macro")
 
 
 def graph_manifest(manifest: Mapping[str, Any]) -> dict[str, Any]:
-    """dagster-dbt draws the lineage through an ephemeral model, so a view poses as one.
-
-    Every asset costs each run its events, and over a hundred views hold no data.
-    """
+    """dagster-dbt draws the lineage through an ephemeral model, so the others pose as one."""
     nodes = {
         name: node
         if is_asset(node)

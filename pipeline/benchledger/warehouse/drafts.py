@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 # Unit tests check the SQL, not the night's data: `make test` runs them. With --fail-fast, dbt
 # can crash as it stops its other thread.
-BUILD = ("--exclude-resource-type", "unit_test")
+BUILD = ("--exclude-resource-type", "unit_test", "--no-populate-cache")
 # Views and table macros hold no data, so those that are carried over need no rebuilding.
 _KEEP_DEFINITIONS = (
     "--exclude",
@@ -42,6 +42,7 @@ class Node(msgspec.Struct, omit_defaults=True):
     status: str
     rows: int | None = None
     columns: list[tuple[str, str, str | None]] = []
+    """Only without a contract, which gives them once and not with every run."""
     preview: str | None = None
 
 
@@ -128,7 +129,8 @@ def _finish(home: Home, manifest: Mapping[str, Any], draft: Draft, wanted: str) 
         for name, model in models.items():
             if model["resource_type"] == "model" and (table := tables.get(model["alias"])):
                 node = draft.nodes[name]
-                node.rows, node.columns = table.rows, table.columns
+                node.rows = table.rows
+                node.columns = [] if model["contract"]["enforced"] else table.columns
                 node.preview = markdown_table(preview(warehouse, table))
         connection.execute("checkpoint")  # a checkpoint at closing would hide a full disk
     with duckdb.connect(home.draft / builds.SCRATCH, config=OFFLINE) as connection:
