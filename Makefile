@@ -6,7 +6,7 @@ UV := .tools/bin/uv
 BIN := .venv/bin
 SYNC := $(UV) sync --locked --compile-bytecode --inexact --quiet --python .tools/bin/python
 # Three workers keep two cores busy, as tests also wait for servers and for shared warehouses.
-PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadgroup
+PYTEST := POLARS_MAX_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadgroup
 
 .PHONY: install run nightly ui dbt test test-slow lint bench dictionary
 

@@ -64,7 +64,7 @@ def sample(once):
     """A first run, in a home whose name SQL, YAML and globs would all trip over."""
 
     def fill(folder):
-        said = Site(folder / "it's [a] hôme").cli("run").stderr
+        said = Site(folder / "it's [a] hôme").cli("run", own_process=True).stderr
         (folder / "first run.txt").write_text(said)
 
     return Site(once("sample", fill) / "it's [a] hôme")
@@ -87,9 +87,10 @@ def site(tmp_path, warm):
 
 
 @pytest.fixture(scope="session")
-def empty(once, warm):
+def empty(once, sample):
     def fill(root):
-        site = warm(root)
+        site = sample.copy(root)
+        shutil.rmtree(site.dagster)
         site.configure()
         site.publish()
         write_report(site, Settings())
@@ -122,7 +123,7 @@ def public_repos(once):
 
 
 @pytest.fixture(scope="session")
-def public(once, warm, public_repos):
+def public(once, empty, public_repos):
     """All the public data, with the history of v5.1 and v5.0, and v5.1 without its summary."""
 
     def release(name, ref="main", repo=None, official=True):
@@ -131,7 +132,7 @@ def public(once, warm, public_repos):
         return {"release": name, "repo": repo.path, "ref": commit, "official": official}
 
     def fill(root):
-        site = warm(root)
+        site = empty.copy(root)
         for ref in ("main~2", "main~1"):
             site.configure(mlperf=[release("v5.0", ref, official=False), release("v5.1", "main~1")])
             site.fetch()

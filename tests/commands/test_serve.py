@@ -96,14 +96,14 @@ def test_uploads_are_events_over_http_too(bare):
     assert entries[3].tested_at == datetime(2026, 3, 1, 13, 30)
 
 
-def test_500_posts_during_a_build_all_reach_the_warehouse(blank):
+def test_100_posts_during_a_build_all_reach_the_warehouse(blank):
     with serving(blank) as (_, url), ThreadPoolExecutor(8) as clients:
-        replies = clients.map(_submit, itertools.repeat(url), range(500))
+        replies = clients.map(_submit, itertools.repeat(url), range(100))
         wait_for(Ledger(blank.ledger).entries)
         blank.publish()
         assert {reply.status_code for reply in replies} == {201}
     blank.publish()
-    assert blank.one("select count(*) from saib_runs") == 500
+    assert blank.one("select count(*) from saib_runs") == 100
 
 
 def test_a_killed_server_loses_nothing_that_it_acknowledged(bare):

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from benchledger.warehouse.builds import forget_fingerprint
 from tests.support.dagster_runs import history
 from tests.support.github import free_port
 from tests.support.homes import COMMAND
@@ -65,9 +64,7 @@ def _worker(site, log):
         yield process
 
 
-def test_a_lost_worker_fails_the_run_and_two_workers_give_the_local_marts(
-    cluster, blank, tmp_path, monkeypatch
-):
+def test_a_lost_worker_fails_the_run_and_two_workers_give_the_local_marts(cluster, blank, tmp_path):
     repo = Repo(tmp_path / "repo")
     repo.commit({"summary.csv": summary_csv(sample_rows())})
     settings = {"mlperf": [{"release": "v6.1", "repo": repo.path}]}
@@ -89,15 +86,12 @@ def test_a_lost_worker_fails_the_run_and_two_workers_give_the_local_marts(
         blank.cli("run")
     assert all("succeeded" in log.read_text() for log in logs)
     assert "secret" not in (blank.dagster / "dagster.yaml").read_text()
-    url = cluster["postgres_url"].replace("postgresql", "postgresql+psycopg2")
-    monkeypatch.setenv("BENCHLEDGER_POSTGRES_URL", url)
     with history(blank) as instance:
         assert "Postgres" in type(instance.run_storage).__name__
         assert [each.is_success for each in instance.get_runs()] == [True, False]
 
     from_the_cluster = blank.marts()
     blank.configure(**settings)
-    forget_fingerprint(blank)
-    blank.publish()
+    blank.build_anew()
     assert blank.marts() == from_the_cluster
     assert blank.one("select count(*) from mlperf_pairs") == 2

@@ -1,8 +1,11 @@
 """The asset graph, and what an operator sees after materializing parts of it."""
 
 import asyncio
+import contextlib
+import os
 import shutil
 from datetime import UTC, datetime, timedelta
+from unittest import mock
 
 import dagster as dg
 import pytest
@@ -14,18 +17,17 @@ from dagster._core.test_utils import freeze_time
 from benchledger.answers.status import status
 from benchledger.core.settings import load_settings
 from benchledger.warehouse.builds import published_build
-from benchledger_assets.instance import configure
 from tests.support.dagster_runs import history, last_check, last_materialization
+from tests.support.homes import Site
 from tests.support.reports import EXAMPLE
 from tests.support.repos import Repo, sample_rows, small_tree, summary_csv
 from tests.support.saib import llm_body
 
-pytestmark = pytest.mark.xdist_group("operator")
 key = dg.AssetKey.from_user_string
 
 
 class Operator:
-    """Launches runs as the UI does. The tests take turns on one home, and leave it published."""
+    """Launches runs as the UI does."""
 
     def __init__(self, site, repo, instance):
         from benchledger_assets.definitions import build_definitions
@@ -42,6 +44,10 @@ class Operator:
         job = self.definitions.resolve_implicit_global_asset_job_def()
         job = job.get_subset(asset_selection=set(map(key, assets)), asset_check_selection=checks)
         return job.execute_in_process(instance=self.instance)
+
+    def events(self, of_type=None):
+        """Of the last run."""
+        return self.instance.all_logs(self.instance.get_run_ids()[0], of_type)
 
     def move_upstream(self):
         self.rows += 2
@@ -66,34 +72,43 @@ class Operator:
             return asyncio.run(evaluator.evaluate_freshness(context, node)).name
 
 
-@pytest.fixture(scope="module")
-def operator(empty, tmp_path_factory):
-    """After a tick of the schedule, with a release, a failing server and a truncated file."""
-    root = tmp_path_factory.mktemp("operator")
-    site, repo = empty.copy(root / "home"), Repo(root / "repo")
-    repo.commit({"summary.csv": summary_csv(sample_rows(2))} | small_tree())
+@contextlib.contextmanager
+def operating(root):
+    site = Site(root / "home")
     site.configure(
-        mlperf=[{"release": "v6.1", "repo": repo.path}],
+        mlperf=[{"release": "v6.1", "repo": root / "repo"}],
         schedule={"time": "3:30", "timezone": "Europe/Berlin"},
     )
-    site.store(EXAMPLE)
-    site.inbox.mkdir(exist_ok=True)
-    (site.inbox / "cut.json").write_text('{"backend": "huggingf')
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("BENCHLEDGER_HOME", str(site.root))
-        patch.setenv("DAGSTER_HOME", "")  # so that it is restored
-        configure(site, load_settings(site))
-        with history(site) as instance:
-            operator = Operator(site, repo, instance)
+    with mock.patch.dict(os.environ, BENCHLEDGER_HOME=str(site.root)), history(site) as instance:
+        yield Operator(site, Repo(root / "repo"), instance)
+
+
+@pytest.fixture(scope="module")
+def morning(once, empty):
+    """After a tick of the schedule, with a release, a failing server and a truncated file."""
+
+    def fill(root):
+        site = empty.copy(root / "home")
+        Repo(root / "repo").commit({"summary.csv": summary_csv(sample_rows(2))} | small_tree())
+        site.store(EXAMPLE)
+        (site.inbox / "cut.json").write_text('{"backend": "huggingf')
+        with operating(root) as operator:
             schedule = operator.definitions.resolve_schedule_def("nightly_schedule")
             context = dg.build_schedule_context(
-                instance,
+                operator.instance,
                 datetime.now(UTC),
                 repository_def=operator.definitions.get_repository_def(),
             )
             [_] = schedule.evaluate_tick(context).run_requests
-            operator.night = operator.launch(schedule.job_name)
-            yield operator
+            operator.launch(schedule.job_name)
+
+    return once("morning", fill)
+
+
+@pytest.fixture
+def operator(morning, tmp_path):
+    with operating(shutil.copytree(morning, tmp_path / "copy", symlinks=True)) as operator:
+        yield operator
 
 
 def test_the_graph_is_one_piece_and_describes_itself(operator):
@@ -112,24 +127,24 @@ def test_the_graph_is_one_piece_and_describes_itself(operator):
 
 
 def test_a_night_reports_every_asset_and_check_and_leaves_all_in_sync(operator):
-    night, graph = operator.night, operator.graph
-    assert {each.asset_key for each in night.get_asset_materialization_events()} == (
-        graph.get_all_asset_keys()
-    )
-    assert {each.asset_check_key for each in night.get_asset_check_evaluations()} == (
-        graph.asset_check_keys
+    built = operator.events(dg.DagsterEventType.ASSET_MATERIALIZATION)
+    checked = operator.events(dg.DagsterEventType.ASSET_CHECK_EVALUATION)
+    assert {each.dagster_event.asset_key for each in built} == operator.graph.get_all_asset_keys()
+    assert {each.dagster_event.event_specific_data.asset_check_key for each in checked} == (
+        operator.graph.asset_check_keys
     )
     assert operator.unsynced() == set()
     assert "mlperf.summary_rows.result_value" in operator.metadata("mlperf_pairs")["column_lineage"]
 
 
-@pytest.mark.parametrize("asset", ["mlperf/v6_1", "gpu_scores", "warehouse"])
-def test_freshness_expires_with_its_window(operator, asset):
-    assert [operator.freshness(asset, hours) for hours in (35, 37)] == ["PASS", "FAIL"]
+def test_freshness_expires_with_its_window(operator):
+    for asset in ("mlperf/v6_1", "gpu_scores", "warehouse"):
+        assert [operator.freshness(asset, hours) for hours in (35, 37)] == ["PASS", "FAIL"]
 
 
 def test_a_release_shows_its_commit_and_its_results(operator):
-    [observation] = operator.night.asset_observations_for_node("warehouse")
+    [event] = operator.events(dg.DagsterEventType.ASSET_OBSERVATION)
+    observation = event.asset_observation
     shown = {name: each.value for name, each in observation.metadata.items()}
     assert observation.asset_key == key("mlperf/v6_1")
     assert (shown["results"], shown["results_agreeing_with_logs"]) == (2, 0)
@@ -139,7 +154,7 @@ def test_a_release_shows_its_commit_and_its_results(operator):
 
 def test_a_truncated_file_and_a_failing_server_warn_where_one_would_look(operator):
     cause = "cut.json: the JSON is invalid or truncated"
-    logs = operator.instance.all_logs(operator.night.run_id)
+    logs = operator.events()
     assert any(each.level == 30 and cause in each.user_message for each in logs)
     for asset, name, text in (
         ("inbox", "all_files_read", cause),
@@ -182,14 +197,12 @@ def test_the_warehouse_alone_builds_what_one_source_alone_has_staged(operator):
     operator.materialize("warehouse")
     assert operator.site.one("select count(*) from saib_runs") == 1
     assert operator.metadata("saib_runs")["dagster/row_count"] == 1
+    assert operator.unsynced() == {"report"}
 
 
 def test_the_check_of_an_unreachable_source_fails_in_the_words_of_status(operator):
-    away = operator.repo.path.rename(operator.repo.path.with_name("away"))
-    try:
-        operator.materialize(checks={dg.AssetCheckKey(key("mlperf/v6_1"), "fetched")})
-    finally:
-        away.rename(operator.repo.path)
+    operator.repo.path.rename(operator.repo.path.with_name("away"))
+    operator.materialize(checks={dg.AssetCheckKey(key("mlperf/v6_1"), "fetched")})
     check = last_check(operator.instance, "mlperf/v6_1", "fetched")
     [source] = status(operator.site, load_settings(operator.site)).document["sources"]
     assert not check.passed
@@ -199,15 +212,13 @@ def test_the_check_of_an_unreachable_source_fails_in_the_words_of_status(operato
     assert operator.freshness("mlperf/v6_1", 0) == "PASS"
 
 
+@pytest.mark.slow
 def test_the_job_rebuild_reads_and_builds_everything_anew_offline(operator):
     site = operator.site
     before, marts = published_build(site), site.marts()
     shutil.copy(site.staged / "saib/files.parquet", site.staged / "gpu_tests/gpu_devices.parquet")
-    away = operator.repo.path.rename(operator.repo.path.with_name("away"))
-    try:
-        operator.launch("rebuild")
-    finally:
-        away.rename(operator.repo.path)
+    operator.repo.path.rename(operator.repo.path.with_name("away"))
+    operator.launch("rebuild")
     assert operator.metadata("staged/gpu_tests")["files_parsed"] == 1
     assert not operator.metadata("accelerators")["reused"]
     assert published_build(site).built_at > before.built_at

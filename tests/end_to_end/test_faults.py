@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -13,31 +14,29 @@ from benchledger.core.ledger import Ledger
 from tests.support.dagster_runs import history
 from tests.support.homes import COMMAND, Site
 from tests.support.needs import program
+from tests.support.processes import running
 from tests.support.reports import write_fleet
 from tests.support.repos import Repo, sample_rows, small_tree, summary_csv
 
 pytestmark = pytest.mark.slow
 
-# The real command, which sends itself SIGKILL at the first audit event that matches, or after it.
+# The real command, which sends itself SIGKILL at the first audit event that matches.
 DOOMED = """
-import os, re, signal, sys, threading
-pattern, delay_s = re.compile(sys.argv.pop(1)), float(sys.argv.pop(1))
-def die():
-    os.kill(os.getpid(), signal.SIGKILL)
+import os, re, signal, sys
+pattern = re.compile(sys.argv.pop(1))
 def watch(event, arguments):
     is_watched = event.startswith(("os.", "open", "subprocess.", "shutil."))
     if is_watched and pattern.search(f"{event} {arguments[:2]}"):
-        threading.Timer(delay_s, die).start() if delay_s else die()
+        os.kill(os.getpid(), signal.SIGKILL)
 sys.addaudithook(watch)
 from benchledger.cli import main
 main()
 """
-# The event, and the delay after it. `library/test_crash_points.py` has the other points.
-KILLS = {
-    "fetch": (r"^subprocess.Popen \('git'.*cat-file", 0.01),
-    "dbt": (r"^os.mkdir .*dbt/draft'", 4),
-    "publish": (r"^os.rename .*next_warehouse", 0),
-}
+# `library/test_crash_points.py` has the other points.
+AS_IT_FETCHES, AS_IT_PUBLISHES = (
+    r"^subprocess.Popen \('git'.*cat-file",
+    r"^os.rename .*next_warehouse",
+)
 COUNTS = "select (select count(*) from mlperf_results), count(distinct report_id) from gpu_scores"
 BEFORE, AFTER = (2, 0), (4, 4)
 
@@ -67,10 +66,18 @@ def _assert_recovered(site):
 
 def test_kill_9_three_times_over(evening, tmp_path):
     site = evening.copy(tmp_path / "home")
-    for pattern, delay_s in KILLS.values():
-        command = [sys.executable, "-c", DOOMED, pattern, str(delay_s), "--home", site.root, "run"]
+
+    def doomed(pattern):
+        command = [sys.executable, "-c", DOOMED, pattern, "--home", site.root, "run"]
         assert subprocess.run(command, capture_output=True).returncode == -signal.SIGKILL
         assert site.one(COUNTS) == BEFORE
+
+    doomed(AS_IT_FETCHES)
+    with running([COMMAND, "--home", site.root, "run"], stderr=subprocess.PIPE, text=True) as run:
+        assert any("steps done" in line for line in run.stderr)  # dbt is part of the way through
+        run.kill()
+    assert site.one(COUNTS) == BEFORE
+    doomed(AS_IT_PUBLISHES)
     site.cli("run")
     _assert_recovered(site)
     with history(site) as instance:
@@ -86,7 +93,7 @@ def test_two_runs_and_a_job_at_once(evening, tmp_path):
         daemon = pool.submit(
             subprocess.run, [sys.executable, "-c", job], env=environment, capture_output=True
         )
-        said = [done.stderr for done in pool.map(site.cli, ["run", "run"])]
+        said = [done.stderr for done in pool.map(partial(site.cli, own_process=True), ["run"] * 2)]
     assert daemon.result().returncode == 0
     assert sorted("Waiting for another run" in text for text in said) == [False, True]
     _assert_recovered(site)

@@ -41,6 +41,7 @@ def test_the_readme_shows_real_output(sample):
             assert excerpt.strip() in printed
 
 
+@pytest.mark.slow
 def test_the_readme_s_commands_run(blank, tmp_path):
     lines = [
         line.partition("#")[0].strip() for b in blocks("README", "sh") for line in b.split("\n")

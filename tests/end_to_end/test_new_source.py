@@ -11,7 +11,7 @@ from tests.support.fleet import gpu_burn_log
 from tests.support.homes import Site
 from tests.support.needs import ROOT, manual_files
 
-pytestmark = pytest.mark.xdist_group("new source")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("new source")]
 HEADER = "rack,measured_w\n"
 
 

@@ -25,10 +25,12 @@ def test_a_first_run_says_that_it_used_the_sample(sample):
     assert sample.one("select is_excerpt, source_rows from mlperf_pair_coverage") == (True, 304)
 
 
+@pytest.mark.slow
 def test_a_moved_home_with_nothing_new_runs_no_dbt_and_changes_no_row(sample, tmp_path):
     site = sample.copy(tmp_path / "moved")
     shutil.rmtree(next(site.dbt.glob("target_*/run")))
-    said = site.cli("run", env={"PYTHONHASHSEED": "1"}).stderr  # no digest may follow a set's order
+    # No digest may follow the order of a set.
+    said = site.cli("run", env={"PYTHONHASHSEED": "1"}, own_process=True).stderr
     assert "Nothing changed" in said
     assert not list(site.dbt.glob("target_*/run"))
     assert site.marts() == sample.marts()
@@ -40,6 +42,7 @@ def test_a_moved_home_with_nothing_new_runs_no_dbt_and_changes_no_row(sample, tm
         assert last_check(instance, "mlperf_pairs", "mlperf_pairs_key").passed
 
 
+@pytest.mark.slow
 def test_uploads_replace_the_sample_under_a_reader_and_history_is_pruned(sample, tmp_path):
     site = sample.copy(tmp_path / "home")
     (site.inbox / "good.json").write_bytes(EXAMPLE)
@@ -49,7 +52,8 @@ def test_uploads_replace_the_sample_under_a_reader_and_history_is_pruned(sample,
     with duckdb.connect(site.warehouse) as reader:
         reader.execute("create table mine as select 1; delete from saib_runs")
         assert "read-write. Close it" in site.cli("rank", status=1, own_process=True).stderr
-        assert "cut.json: the JSON is invalid" in site.cli("run", status=3).stderr
+        said = site.cli("run", status=3, own_process=True).stderr
+        assert "cut.json: the JSON is invalid" in said
         reader.execute("delete from gpu_scores")
         assert site.json("sql", "select count(*) as gpus from gpu_scores") == [{"gpus": 2}]
     assert site.one("select count(*) from mlperf_results") == 0
@@ -73,6 +77,7 @@ def test_uploads_replace_the_sample_under_a_reader_and_history_is_pruned(sample,
         assert [each.run_id for each in events] == [run.run_id]
 
 
+@pytest.mark.slow
 def test_each_source_fault_keeps_the_last_good_revision(blank, github, tmp_path):
     site, rows = blank, sample_rows()
     names = [*FAULTS, "renamed", "forced", "refused", "healthy"]
@@ -112,6 +117,7 @@ def test_each_source_fault_keeps_the_last_good_revision(blank, github, tmp_path)
     assert "rate limit" in site.report.read_text()
 
 
+@pytest.mark.slow
 def test_the_public_marts_come_again_from_settings_and_ledger_alone(public, site):
     site.settings.write_text(public.settings.read_text().replace('repo = "/', 'repo = "/gone/'))
     shutil.copytree(public.ledger, site.ledger)
@@ -150,16 +156,16 @@ def test_a_home_of_ledger_format_2_still_opens(blank):
     assert blank.one("select file_name from rejected_inputs") == "hosts/node17/link"
 
 
-def test_a_home_of_ledger_format_1_still_opens(bare):
-    shutil.copytree(ROOT / "tests/homes/format_1", bare.root)
-    bare.cli("verify")
-    bare.cli("rebuild")
-    assert bare.one("select count(*), max(release) from mlperf_pairs") == (152, "v6.1")
-    assert bare.one("select count(*) from mlperf_source_files where role = 'system'") == 1
-    assert bare.one("select count(*) from saib_runs") == 74  # one is retracted
-    assert bare.rows("select distinct hostname from gpu_scores") == [("node17",)]
-    assert bare.one("select count(*) from rejected_inputs") == 2
-    assert (bare.ledger / "FORMAT").read_text() == "1\n"
+def test_a_home_of_ledger_format_1_still_opens(blank):
+    shutil.copytree(ROOT / "tests/homes/format_1", blank.root, dirs_exist_ok=True)
+    blank.cli("verify")
+    blank.publish()
+    assert blank.one("select count(*), max(release) from mlperf_pairs") == (152, "v6.1")
+    assert blank.one("select count(*) from mlperf_source_files where role = 'system'") == 1
+    assert blank.one("select count(*) from saib_runs") == 74  # one is retracted
+    assert blank.rows("select distinct hostname from gpu_scores") == [("node17",)]
+    assert blank.one("select count(*) from rejected_inputs") == 2
+    assert (blank.ledger / "FORMAT").read_text() == "1\n"
 
 
 @pytest.mark.parametrize("command", ["rank", "leaderboard", "gpus", "changes", "status", "serving"])

@@ -11,9 +11,9 @@ from benchledger.core.errors import UsageError
 from benchledger.core.ledger import Ledger
 from benchledger.core.notify import notify
 from benchledger.core.settings import Fetch, load_settings
-from benchledger.evidence.mlperf.schema import RevisionRow
 from benchledger.ingest.fetching.git import GitRemote
 from benchledger.ingest.staging import Store
+from benchledger.reading.tree import RevisionRow
 from benchledger_assets.instance import POSTGRES_VARIABLE, configure
 from tests.support.github import free_port
 from tests.support.repos import Repo, sample_rows, summary_csv
@@ -58,6 +58,7 @@ def test_an_address_alone_and_in_a_sentence(address, shown):
     assert with_public_addresses(sentence.format(address)) == sentence.format(shown)
 
 
+@pytest.mark.slow
 def test_a_night_shows_and_stores_no_secret_of_any_address(blank, github, repo):
     git, query = f"{github.url}/git/acme/results", f"?private_token={SECRET}"
     repos = {

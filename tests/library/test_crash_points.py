@@ -98,8 +98,10 @@ def _build(site, number):
     site.draft.mkdir(parents=True)
     with duckdb.connect(site.draft / site.warehouse.name) as connection:
         connection.execute(f"create table mart as select {number}")
-    contents = builds.Contents(False, 0, {}, {}, [], 0, {})
-    builds.stamp_draft(site, builds.Build(str(number), utc_now(), contents, []))
+    contents = builds.Contents(False, {}, [], {})
+    builds.stamp_draft(
+        site, builds.Build(str(number), utc_now(), contents, [], "", {}, (0, ""), {})
+    )
     builds.publish(site, keep_builds=1)
 
 

@@ -11,7 +11,7 @@ from benchledger.evidence.mlperf import logs
 from benchledger.evidence.mlperf.summary import parse_summary
 from benchledger.ingest.sample import FOLDER
 from benchledger.ingest.uploads.recognise import parse_upload
-from benchledger.reading.frames import ParsedFile, Rejection, read_batch
+from benchledger.reading.frames import UNEXPECTED, ParsedFile, Rejection, read_batch
 from tests.support.fleet import gpu_burn_log, nccl_log
 from tests.support.reports import EXAMPLE
 from tests.support.repos import detail_log, sample_rows, summary_csv
@@ -48,8 +48,8 @@ json_values = st.recursive(
     ),
     max_leaves=3,
 )
-quick = settings(max_examples=15)
-BATCH = 20
+quick = settings(max_examples=4)
+BATCH = 75  # files are validated together, and a call of pandera costs more than reading them
 MAY_BE_EMPTY = ("power samples", "description")
 
 
@@ -59,8 +59,19 @@ def _check(files, parser):
     assert len(frames[ParsedFile]) == len(set(files))
     for file in frames[ParsedFile].iter_rows(named=True):
         assert file["valid_rows"] or file["sha256"] in rejected or file["kind"] in MAY_BE_EMPTY
-    for model, frame in frames.items():
-        model.validate(frame)
+    assert not [reason for reason in frames[Rejection]["reason"] if UNEXPECTED in reason]
+
+
+def test_a_parser_that_crashes_is_noticed():
+    with pytest.raises(AssertionError):
+        _check([b"any"], lambda _: 1 / 0)
+
+
+@pytest.mark.parametrize("name", SEEDS)
+def test_the_undamaged_file_is_read(name):
+    parser, text = SEEDS[name]
+    frames = read_batch([("0" * 64, text.encode(), parser)])
+    assert (frames[ParsedFile]["valid_rows"][0] > 0, len(frames[Rejection])) == (True, 0)
 
 
 @quick

@@ -58,6 +58,7 @@ def test_some_fixture_fills_every_staged_column(everything):
     ] == []
 
 
+@pytest.mark.slow
 def test_any_sequence_of_partial_builds_equals_a_full_one(everything, tmp_path):
     site = everything.copy(tmp_path / "home")
     site.store(healthy_report("late"))
@@ -111,6 +112,7 @@ def _mutants(data, chance, count):
         )
 
 
+@pytest.mark.slow
 def test_all_that_add_takes_is_published_without_setting_anything_aside(everything, tmp_path):
     site, chance = everything.copy(tmp_path / "home"), random.Random(SEED)
     mutants = [each for data in every_upload() for each in _mutants(data, chance, MUTANTS_PER_FILE)]

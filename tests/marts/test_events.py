@@ -13,6 +13,7 @@ from tests.support.captures import (
     gpu_uuid,
 )
 from tests.support.homes import Site
+from tests.support.serving import keep
 
 LATER = "Fri Mar  6 10:15:00 UTC 2026"
 HOSTS = (
@@ -42,20 +43,19 @@ def nights(once, empty):
     def fill(root):
         site = empty.copy(root / "third")
         for host in HOSTS:
-            site.store(burn_log(host), host=host)
+            keep(site, burn_log(host), host=host)
             if host not in ("unlinked", "new-card", "right-host"):
-                site.store(links(host), host=host)
+                keep(site, links(host), host=host)
         for host in ("waived", "failed-again", "same-again", "unwaived", "old-pass-again"):
             site.store(links(host, 30.0), host=host)
-        failure = dcgm_diagnostic(
-            "", version="3.1.8", level=1, errors={("software", 0): PERSISTENCE_OFF}
-        )
+        setting = {("software", 0): PERSISTENCE_OFF}
+        failure = dcgm_diagnostic("", version="3.1.8", level=1, errors=setting)
         for host in ("twin-a", "twin-b"):
             site.store(failure, host=host)
-        passed = dcgm_diagnostic("", version="3.1.8", level=1)
+        passed = dcgm_diagnostic("", level=1)
         for host in ("copied-pass", "dated-pass"):
             site.store(passed, host=host)
-            site.store(failure, host=host)
+            site.store(dcgm_diagnostic("", level=1, errors=setting), host=host)
         site.store("the rack, from the front", host="attached")
         site.store(links("right-host", 30.0), host="misfiled")
         site.store(burn_log("by-uuid", errors={1: 5}, date=LATER))

@@ -27,6 +27,7 @@ from tests.support.captures import (
 from tests.support.homes import Site
 from tests.support.needs import shared
 from tests.support.reports import healthy_report
+from tests.support.serving import keep
 
 WORKSTATION_CARD = "NVIDIA RTX A6000"
 LOST = "Unable to determine the device handle for GPU1: 0000:11:00.0: Unknown Error\n"
@@ -211,8 +212,9 @@ def tested(once, empty):
         for host, (files, *_) in SERVERS.items():
             links = collective_log(host, gpus=2, busbw=480.0)
             links = links.replace(H100, WORKSTATION_CARD) if host == "desktop" else links
-            receipts = [site.store(each, host=host)[0] for each in (*files(host), links)]
-            assert [each.problems for each in receipts if each.status != "stored"] == [], host
+            for each in (*files(host), links):
+                keep(site, each, host=host)
+        assert site.stage()["uploads"].row_counts["rejections"] == 0
         for path in CASES.glob("burn-*"):
             site.store(path.read_bytes(), host=path.stem)
         for path in CASES.glob("nccl-*"):
@@ -437,8 +439,9 @@ def test_public_captures_trip_only_on_their_faults(blank):
     ]
     hosts = {f"host{number}": path for number, path in enumerate(paths)}
     for host, path in hosts.items():
-        assert blank.store(path.read_bytes(), host=host)[0].status == "stored"
+        keep(blank, path.read_bytes(), host=host)
     blank.publish()
+    assert blank.rows("from rejected_inputs") == []
     servers = blank.rows("select server_name, rules_tripped, status from gpu_servers")
     tripped = {hosts[host].stem: set(rules) - REQUIRED for host, rules, _ in servers}
     assert tripped == {path.stem: PUBLIC_FINDINGS.get(path.stem, set()) for path in paths}

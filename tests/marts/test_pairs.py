@@ -4,6 +4,7 @@ import pytest
 
 from benchledger.core.ledger import Ledger
 from benchledger.core.settings import load_settings
+from benchledger.ingest.fetching.releases import followed_releases
 from tests.support.needs import shared
 from tests.support.rounds import rounds_fixture  # noqa: F401
 
@@ -81,7 +82,7 @@ def test_github_gives_the_same_three_releases_as_git(bare, github, public, publi
             " where is_current and is_official order by 1"
         )
     )
-    assert all(release.is_official for release in load_settings(bare).mlperf)
+    assert all(each.is_official for each in followed_releases(load_settings(bare)))
     assert public.rows(
         "select distinct confidence from platform_rankings where is_official order by 1"
     ) == [("A",), ("B",)]

@@ -336,7 +336,7 @@ def test_labelling_twins_explain_and_retract(served, tmp_path):
     [unlabelled] = _answer(site, "unlabelled")["unranked"]
     command = unlabelled["command"].replace("NAME", "B200").replace(" P", " fp4")
     (_, *printing), (_, *adding) = map(shlex.split, command.split(" | "))
-    site.cli(*adding, stdin=site.cli(*printing).stdout)
+    site.cli(*adding, stdin=site.cli(*printing).stdout, own_process=True)
     keep(site, TWIN, json.dumps(TWIN, indent=2))
     slow_id = site.one("select run_id from serving_runs where hostname = 'slow'")
     retract(site, [slow_id[:8]], "wrong flags", undo=False)

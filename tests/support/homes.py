@@ -1,12 +1,14 @@
 """A home folder, driven through the real command."""
 
 import contextlib
+import gc
 import io
 import json
 import os
 import shutil
 import subprocess
 import sys
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
@@ -31,7 +33,7 @@ from benchledger.warehouse.project import dbt, manifest_path, target_dir
 from benchledger.warehouse.set_aside import load_set_aside
 
 COMMAND = Path(sys.executable).with_name("benchledger")
-_LONG_COMMANDS = ("run", "rebuild", "ui", "worker", "serve")
+_SERVERS = ("ui", "worker", "serve")
 
 
 def toml(sections):
@@ -52,6 +54,11 @@ def as_bytes(content):
 
 def _in_process(command, *, input, env, cwd, **_):
     """As `subprocess.run`, without the cost of starting Python and importing the library."""
+    if sys.modules.pop("benchledger_assets.definitions", None):  # they are those of one home
+        from dagster._core.definitions.reconstruct import ReconstructableJob
+
+        ReconstructableJob.get_definition.cache_clear()
+        ReconstructableJob.get_repository_definition.cache_clear()
     streams = {
         name: io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", "surrogateescape")
         for name, text in (("stdin", input or ""), ("stdout", ""), ("stderr", ""))
@@ -60,6 +67,8 @@ def _in_process(command, *, input, env, cwd, **_):
         mock.patch.multiple(sys, argv=list(map(str, command)), **streams),
         mock.patch.dict(os.environ, env),
         mock.patch.object(os, "_exit", sys.exit),
+        mock.patch.object(gc, "freeze"),
+        warnings.catch_warnings(),
         contextlib.chdir(cwd or "."),
         pytest.raises(SystemExit) as ended,
     ):
@@ -74,8 +83,8 @@ def _in_process(command, *, input, env, cwd, **_):
 @dataclass(frozen=True)
 class Site(Home):
     def cli(self, *arguments, status=0, stdin=None, env=None, cwd=None, own_process=False):
-        """A command that starts Dagster or a server always gets a process of its own."""
-        own_process |= bool(arguments) and arguments[0] in _LONG_COMMANDS
+        """A command that starts a server always gets a process of its own."""
+        own_process |= bool(arguments) and arguments[0] in _SERVERS
         done = (subprocess.run if own_process else _in_process)(
             [COMMAND, "--home", self.root, *map(str, arguments)],
             input=stdin,
@@ -151,19 +160,20 @@ class Site(Home):
         publish(self, keep_builds=1)
         return draft
 
-    def dbt_build(self, *arguments):
-        """Stages, and builds a selection as a draft. Returns the status of each node."""
+    def build(self, *models):
+        """Stages, and builds these models alone, as a draft."""
         self.stage()
         manifest_path(self)
         shutil.rmtree(self.draft, ignore_errors=True)
         self.draft.mkdir(parents=True)
-        ran = dbt().build(self, target_dir(self), arguments)
-        assert ran.error is None, ran.error
-        return ran.statuses
+        selection = ["--select", *(f"+{model}" for model in models)]
+        untested = ["--exclude-resource-types", "unit_test", "test"]
+        assert dbt().invoke(self, target_dir(self), ["build", *untested, *selection]).error is None
 
-    def build(self, *models):
-        selection = [f"+{model}" for model in models]
-        self.dbt_build("--exclude-resource-types", "unit_test", "test", "--select", *selection)
+    def build_anew(self):
+        draft = build_draft(self, anew=True)
+        assert draft.error is None, draft.error
+        publish(self, keep_builds=1)
 
     def copy(self, root):
         shutil.copytree(self.root, root, symlinks=True)

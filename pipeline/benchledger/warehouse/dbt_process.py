@@ -17,7 +17,7 @@ from benchledger.core.home import Home
 log = logging.getLogger(__name__)
 LAUNCHER = ("-P", "-m", "benchledger.warehouse.launcher")
 QUIET = ("--log-level", "none", "--log-level-file", "none", "--no-use-colors")
-PROGRESS_EVERY_NODES = 75
+PROGRESS_EVERY_NODES = 100
 _FAULTS_OF_THE_MACHINE = ("IO Error", "Out of Memory")
 
 
@@ -54,10 +54,10 @@ class DbtProcess:
                 raise BenchledgerError(f"dbt could not read {self._project_dir}: {error}")
             self._has_parsed = True
 
-    def build(self, home: Home, target: Path, arguments: Sequence[str]) -> Invocation:
+    def invoke(self, home: Home, target: Path, arguments: Sequence[str]) -> Invocation:
         self.start_parsing(home, target)
         self.finish_parsing()
-        self._send(home, target, ["build", "--no-write-json", *arguments])
+        self._send(home, target, [*arguments, "--no-write-json"])
         return self._receive()
 
     @property

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 # Unit tests check the SQL, not the night's data: `make test` runs them. With --fail-fast, dbt
 # can crash as it stops its other thread.
-BUILD = ("--exclude-resource-type", "unit_test", "--no-populate-cache")
+BUILD = ("build", "--exclude-resource-type", "unit_test", "--no-populate-cache")
 # Views and table macros hold no data, so those that are carried over need no rebuilding.
 _KEEP_DEFINITIONS = (
     "--exclude",
@@ -83,7 +83,7 @@ def build_draft(home: Home, anew: bool = False) -> Draft:
             log.info("Building and testing what depends on %s, with dbt", ", ".join(changed))
         else:
             log.info("Building and testing the marts with dbt")
-        ran = dbt().build(home, target_dir(home), [*BUILD, *selection])
+        ran = dbt().invoke(home, target_dir(home), [*BUILD, *selection])
         built = {name: Node(status) for name, status in ran.statuses.items()}
         if ran.error:
             return Draft(built, inputs, built.keys(), f"dbt failed: {ran.error}", ran.blames_a_node)
