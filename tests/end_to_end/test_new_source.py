@@ -1,15 +1,19 @@
-"""The manual's example source, rule and tool, added to a copy of the checkout."""
+"""The manual's example sources, rule and tool, added to a copy of the checkout."""
 
+import json
 import shutil
 
+import dagster as dg
 import pytest
 
 from benchledger.core.ledger import Ledger
+from benchledger.core.settings import Settings
 from tests.support.captures import H100
 from tests.support.dagster_runs import history, last_check, last_materialization
 from tests.support.fleet import gpu_burn_log
 from tests.support.homes import Site
 from tests.support.needs import ROOT, manual_files
+from tests.support.repos import Repo, sample_rows, summary_csv
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("new source")]
 HEADER = "rack,measured_w\n"
@@ -44,7 +48,18 @@ def first_run(tmp_path_factory):
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("a") as file:
             file.write(text)
-    checkout.edit("pipeline/benchledger/sources.py", "PACKAGES = (", 'PACKAGES = (\n    "racks",')
+    checkout.edit(
+        "pipeline/benchledger/sources.py", "PACKAGES = (", 'PACKAGES = ("racks", "meters",'
+    )
+    settings = "pipeline/benchledger/core/settings.py"
+    checkout.edit(settings, "    mlperf: ", "    meters: ReleaseList = []\n    mlperf: ")
+    meters, results = Repo(checkout.root / "meters"), Repo(checkout.root / "results")
+    meters.commit({"racks/a/watts.txt": "9000\n", "racks/b/watts.txt": "0", "README": "notes"})
+    results.commit({"summary.csv": summary_csv(sample_rows(2))})
+    checkout.site.configure(
+        meters=[{"release": "v6.1", "repo": meters.path}],
+        mlperf=[{"release": "v6.1", "repo": results.path}],
+    )
     checkout.drop("racks.csv", f"{HEADER}a,9000\nb,-1\n")
     checkout.drop("hosts/toy/burn.log", f"toy-burn GPU 0 {H100} GPU-a0: 50.0 TFLOPS for 300 s\n")
     checkout.drop("hosts/brief/burn.log", f"toy-burn GPU 0 {H100} GPU-b0: 9.0 TFLOPS for 9 s\n")
@@ -63,11 +78,29 @@ def test_its_rows_asset_and_bad_row_follow_from_its_declaration(first_run):
     assert "racks.csv" in checkout.cli("explain", reading_id).stdout
     assert checkout.cli("template", "rack_readings").stdout == HEADER
     assert "racks.rack_readings.measured_w" in checkout.cli("tables", "rack_power").stdout
-    with history(checkout.site) as instance:
+    with history(checkout.site, Settings()) as instance:
         assert last_materialization(instance, "rack_power")
         check = last_check(instance, "staged/racks", "pandera")
         assert "racks.csv: row 2: measured_w: -1.0 must be above 0" in check.description
         assert last_check(instance, "staged/gpu_tests", "pandera").passed
+
+
+def test_a_fetched_source_is_apart_from_another_with_a_release_of_the_same_name(first_run):
+    checkout, said = first_run
+    meters, results = (
+        Repo(checkout.root / name).git("rev-parse", "HEAD") for name in ("meters", "results")
+    )
+    assert checkout.site.rows("from meter_watts") == [("v6.1", meters, "a", 9000)]
+    assert f"Meters v6.1 is new, at {meters[:8]}" in said
+    status = json.loads(checkout.cli("status", "--format", "json").stdout)
+    shown = {each["source"]: each["revision"] for each in status["sources"]}
+    assert shown == {"Meters": meters, "MLPerf": results}
+    assert "Meters v6.1" in checkout.site.report.read_text()
+    with history(checkout.site, Settings()) as instance:
+        for asset, name, count in (("meters", "racks", 1), ("mlperf", "results", 2)):
+            [seen] = instance.fetch_observations(dg.AssetKey([asset, "v6_1"]), limit=1).records
+            assert seen.asset_observation.metadata[name].value == count
+        assert "racks/b/watts.txt" in last_check(instance, "staged/meters", "pandera").description
 
 
 def test_a_rule_is_one_model_and_one_seed_row(first_run):

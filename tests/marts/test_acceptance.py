@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 
 from benchledger.answers.fleet import Gate, fleet
+from benchledger.ingest.uploads.standing import is_same_host
 from benchledger.warehouse.builds import RECORD, published_folder
 from benchledger.warehouse.published import open_warehouse
 from tests.support import deliveries, histories, mutations
@@ -47,6 +48,14 @@ def test_a_server_s_answer(servers, host):
         sorted(rules),
     )
     assert bool(STRICT.objections(server)) == (answer != "pass")
+
+
+def test_the_ledger_and_the_warehouse_take_the_same_names_for_one_server(delivery, servers):
+    dotted = [name for name in servers if re.search(r"[a-z].*\.", name)]
+    for typed in ("FIRST-DELIVERY.", "first-delivery.example.org", *dotted):
+        for host in {typed, typed.partition(".")[0]} - set(servers):
+            named = {name for (name,) in delivery.rows("from named_servers(?)", host)}
+            assert named == {name for name in servers if is_same_host(name, host)} != set()
 
 
 def test_no_server_is_invented(servers):

@@ -52,10 +52,9 @@ def nights(once, empty):
         failure = dcgm_diagnostic("", version="3.1.8", level=1, errors=setting)
         for host in ("twin-a", "twin-b"):
             site.store(failure, host=host)
-        passed = dcgm_diagnostic("", level=1)
         for host in ("copied-pass", "dated-pass"):
-            site.store(passed, host=host)
-            site.store(dcgm_diagnostic("", level=1, errors=setting), host=host)
+            site.store(dcgm_diagnostic(host, level=1), host=host)
+            site.store(dcgm_diagnostic(host, level=1, errors=setting), host=host)
         site.store("the rack, from the front", host="attached")
         site.store(links("right-host", 30.0), host="misfiled")
         site.store(burn_log("by-uuid", errors={1: 5}, date=LATER))
@@ -74,7 +73,7 @@ def nights(once, empty):
         site.store("the rack, from the front", host="attached", attach=True)
         site.store(links("old-pass-again"), host="old-pass-again")
         for host in ("copied-pass", "dated-pass"):
-            site.store(passed, host=host)
+            site.store(dcgm_diagnostic(host, level=1), host=host)
         site.publish()
         site.copy(root / "second")
 
@@ -85,6 +84,7 @@ def nights(once, empty):
             burn_log("new-card", date=LATER).replace(gpu_uuid("new-card", 1), "GPU-new"),
             host="new-card",
         )
+        passed = dcgm_diagnostic("dated-pass", level=1)
         site.store(passed, host="dated-pass", tested_at=utc_now().isoformat())
         retract(site, [waivers["unwaived"].id], "no bridges came", undo=False)
         site.publish()

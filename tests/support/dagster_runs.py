@@ -9,9 +9,9 @@ from benchledger.core.settings import load_settings
 from benchledger_assets.instance import open_instance
 
 
-def history(site):
+def history(site, settings=None):
     with mock.patch.dict(os.environ):
-        return open_instance(site, load_settings(site))
+        return open_instance(site, settings or load_settings(site))
 
 
 def last_check(instance, key, name):
