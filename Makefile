@@ -27,7 +27,7 @@ dbt: install
 	@$(BIN)/python -P -m benchledger.warehouse.scratch $(ARGS)
 
 test: .venv/.developing
-	$(PYTEST) -m "not slow"
+	$(PYTEST) $(if $(ALL),,-m "not slow")
 
 test-slow: .venv/.developing
 	$(PYTEST) -m slow

@@ -51,7 +51,7 @@ def run_job(home: Home, settings: Settings, name: str, verbose: bool) -> list[st
                 result = execute_run(job, run, instance)
             return [] if result.success else _causes(result.all_events)
     except DBAPIError as error:
-        return [f"Dagster's history cannot be written: {error.orig}"]
+        return [f"Dagster's history cannot be written: {error.orig}. Is its disk full?"]
 
 
 def _origin_in_the_ui(home: Home, name: str) -> RemoteJobOrigin:

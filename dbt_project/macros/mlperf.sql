@@ -88,3 +88,17 @@
         quantile_disc({{ quote }}, -0.5)
     )
 {%- endmacro %}
+
+{# A table macro's short form of `ranked_results`, after the `first` columns. #}
+{% macro ranked_briefly(first='') -%}
+select
+    {{ first }}
+    release, organization, platform, accelerator, total_accelerators, nodes, perf, unit,
+    perf_per_accelerator, failed_checks, result_id, group_id, filed_model, is_stricter_tier,
+    log_status, doubts, renames
+from
+    {{ ref('ranked_results') }}(
+        model_name := model_name, scenario_name := scenario_name,
+        accelerator_count := accelerator_count
+    )
+{%- endmacro %}

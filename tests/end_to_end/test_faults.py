@@ -1,6 +1,7 @@
 """Kills, a full disk and two runs at once. None may lose an upload or need cleaning up after."""
 
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -118,7 +119,7 @@ def test_a_full_disk(evening, tmp_path, free_kb):
         [program("unshare"), "-rm", "sh", "-c", script], capture_output=True, text=True
     )
     assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr
-    assert "No space left" in done.stderr or "disk is full" in done.stderr, done.stderr
+    assert re.search("No space left|disk (is )?full", done.stderr), done.stderr
     site = Site(kept)
     assert site.one(COUNTS) == BEFORE
     site.cli("run")

@@ -127,7 +127,7 @@ def test_all_that_add_takes_is_published_without_setting_anything_aside(everythi
 
 def test_a_damaged_blob_stops_staging_only_until_its_upload_is_retracted(blank):
     [damaged, _] = blank.store(llm_body(1), llm_body(2))
-    Ledger(blank.ledger).blob_path(Ledger(blank.ledger).entries()[0].sha256).write_bytes(b"")
+    next(blank.ledger.glob(f"blobs/*/{damaged.upload_id}*")).write_bytes(b"")
     with pytest.raises(BenchledgerError, match=f"retract {damaged.upload_id}"):
         blank.stage()
     retract(blank, [damaged.upload_id], "damaged", undo=False)

@@ -217,9 +217,6 @@ class Ledger:
     def journal(self) -> Path:
         return self.root / "journal.jsonl"
 
-    def blob_path(self, digest: str) -> Path:
-        return Path(self._blob(digest))
-
     def store(self, data: bytes) -> str:
         """Keep the bytes and return their SHA-256. Storing them again mends a damaged copy."""
         digest = sha256(data)

@@ -125,8 +125,6 @@ class DbtProcess:
 def _decode(line: str) -> dict[str, Any]:
     try:
         reply: dict[str, Any] = json.loads(line)
-    except ValueError:  # a killed process left half a reply, and the launcher's may follow it
-        _, found, rest = line.rpartition('{"exit_status"')
-        is_whole = found and rest.endswith("\n")
-        return json.loads(found + rest) if is_whole else {"level": "", "event": "", "text": line}
+    except ValueError:  # a killed process left half a reply
+        reply = {"level": "", "event": "", "text": line}
     return reply

@@ -56,7 +56,6 @@ class Draft:
     error: str | None = None
     may_be_the_data: bool = False
     """A model or a test failed by itself, so that leaving out an upload may help."""
-    is_published: bool = False
     set_aside: list[str] = field(default_factory=list)
     """Each upload that it was built without, with the cause."""
 
@@ -71,7 +70,7 @@ def build_draft(home: Home, anew: bool = False) -> Draft:
             return Draft(_read_nodes(home.draft), inputs)
         builds.discard_draft(home)
         if published and published.fingerprint == wanted and not anew:
-            return Draft(_read_nodes(builds.published_folder(home)), inputs, is_published=True)
+            return Draft(_read_nodes(builds.published_folder(home)), inputs)
 
         manifest = load_manifest(home)
         home.draft.mkdir(parents=True)

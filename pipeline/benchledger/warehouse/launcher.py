@@ -75,6 +75,7 @@ def _serve() -> None:
             gc.freeze()
         else:
             status = _build_in_child(arguments, manifest, replies)
+        print(file=replies)  # ends half a reply, which a killed child may have left
         _reply(replies, exit_status=status)
 
 
