@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import shutil
 
 import duckdb
 import pytest
@@ -14,6 +15,7 @@ from benchledger.ingest.staging import Store
 from benchledger.reading.frames import UNEXPECTED, columns_of, table_name
 from benchledger.sources import SOURCES
 from benchledger.warehouse.builds import publish, unpublished_entries
+from benchledger.warehouse.column_lineage import load_column_lineage
 from benchledger.warehouse.drafts import build_draft
 from tests.support import repos
 from tests.support.evidence import every_upload
@@ -138,6 +140,15 @@ def test_a_damaged_blob_stops_staging_only_until_its_upload_is_retracted(blank):
     Ledger(blank.ledger).journal.write_text("".join(backup))
     blank.store(llm_body(3))
     assert unpublished_entries(blank) > 0  # the journal is shorter than the one that was published
+
+
+@pytest.mark.slow
+def test_a_home_that_lost_dbt_s_files_traces_its_columns_again(blank):
+    lineage = load_column_lineage(blank)
+    shutil.rmtree(blank.dbt)
+    blank.store(llm_body())
+    blank.publish()
+    assert load_column_lineage(blank) == lineage
 
 
 def test_only_a_draft_that_passed_its_tests_is_published(blank):

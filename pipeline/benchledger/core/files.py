@@ -4,10 +4,8 @@ What runs once for each stored file takes paths as strings: for a small file, ma
 calling its methods costs as much as reading it.
 """
 
-import ctypes
 import hashlib
 import os
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -34,14 +32,6 @@ def sync(path: str | Path) -> None:
     try:
         os.fsync(descriptor)
     finally:
-        os.close(descriptor)
-
-
-def sync_file_system(folder: Path) -> None:
-    """Only a head start for `sync`: Linux alone has it, and it may not report a failed write."""
-    if sys.platform == "linux":
-        descriptor = os.open(folder, os.O_RDONLY)
-        ctypes.CDLL(None).syncfs(descriptor)
         os.close(descriptor)
 
 

@@ -21,7 +21,7 @@ import msgspec
 import zstandard
 
 from benchledger.core.errors import BenchledgerError
-from benchledger.core.files import sha256, sync, sync_file_system, wait_together, write_atomically
+from benchledger.core.files import sha256, sync, wait_together, write_atomically
 
 # The formats share a layout, and each only adds to the last. But a reader of format 1 would take an
 # order for a table of chips, and one of format 2 a repeated test for its first arrival.
@@ -29,7 +29,6 @@ FORMAT_VERSION = 3
 READABLE_FORMATS = ("1", "2", "3")
 ID_LENGTH = 16
 SYNC_THREADS = 16
-_MANY_BLOBS = 1000  # fewer do not repay a wait for what other programs have written
 
 
 def utc_now() -> datetime:
@@ -254,8 +253,6 @@ class Ledger:
     def _append(self, entries: Sequence[Entry]) -> None:
         from filelock import FileLock  # slow to import, and readers never lock
 
-        if len(self._unsynced) >= _MANY_BLOBS:
-            sync_file_system(self.root)
         folders = set(map(os.path.dirname, self._unsynced))
         paths = [*self._unsynced, *folders, *set(map(os.path.dirname, folders))]
         wait_together(sync, paths, SYNC_THREADS)

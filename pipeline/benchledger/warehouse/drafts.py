@@ -19,7 +19,7 @@ from benchledger.core.output import markdown_table
 from benchledger.ingest.staging import UPLOADS_STORE, Store, staged_inputs
 from benchledger.warehouse import builds, contents
 from benchledger.warehouse.catalog import describe_tables, preview
-from benchledger.warehouse.column_lineage import save_column_lineage
+from benchledger.warehouse.column_lineage import load_column_lineage, save_column_lineage
 from benchledger.warehouse.project import build_version, dbt, load_manifest, target_dir
 
 log = logging.getLogger(__name__)
@@ -105,7 +105,8 @@ def _checksums(folder: Path) -> dict[str, str]:
 
 def _carry_over(home: Home, published: builds.Build) -> bool:
     """Copies the published build, unless another version made it or a user has written to it."""
-    if published.version != build_version():
+    # Columns are traced from the SQL of every model, which only a full build compiles.
+    if published.version != build_version() or not load_column_lineage(home):
         return False
     copies = [
         Path(shutil.copyfile(path, home.draft / path.name))
