@@ -6,10 +6,9 @@ flags:
 
 # Data flows from staging through reference and intermediate to marts, then through the rules to
 # verdicts and table macros. Only the database `warehouse` is published. The UI sorts groups by name,
-# so their numbers follow the flow. Views and table macros are no assets there.
+# so their numbers follow the flow. Only published tables are assets there.
 seeds:
   +database: scratch
-  +meta: &reference {dagster: {group: 5_reference}}
 
 models:
   benchledger:
@@ -18,13 +17,11 @@ models:
     staging:
       +database: scratch
       +materialized: quick_view
-      +meta: {dagster: {group: 4_dbt_staging}}
     reference:
-      +meta: *reference
+      +meta: {dagster: {group: 5_reference}}
       +contract: {enforced: true}
     intermediate:
       +database: scratch
-      +meta: {dagster: {group: 6_intermediate}}
     marts:
       +contract: {enforced: true}
       +meta: {dagster: {group: 7_marts}}

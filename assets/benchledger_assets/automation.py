@@ -34,7 +34,7 @@ def notify_of_stale_sources(context: dg.HookContext) -> None:
         notify(home, settings, "stale", source_problems(home, settings))
 
 
-_from_the_ledger = dg.AssetSelection.groups("3_staged", "5_reference").downstream()
+_from_the_ledger = dg.AssetSelection.all() - dg.AssetSelection.groups("1_sources", "2_ledger")
 nightly = dg.define_asset_job(
     "nightly",
     description="Fetches every release, collects the inbox, and publishes.",

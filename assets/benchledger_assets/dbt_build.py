@@ -1,4 +1,4 @@
-"""Every dbt model as an asset. A run builds all that changed, as a draft, whatever it selects."""
+"""Each published table as an asset. A run builds all that changed, whatever it selects."""
 
 import functools
 from collections.abc import Iterator, Mapping
@@ -93,4 +93,4 @@ def _checked_asset(manifest: Mapping[str, Any], test: Mapping[str, Any]) -> str 
         return str(named["name"])
     models = [test["attached_node"]] if test.get("attached_node") else test["depends_on"]["nodes"]
     model = manifest["nodes"].get(models[0]) if len(models) == 1 else None
-    return str(model["name"]) if model else None
+    return str(model["name"]) if model and is_asset(model) else None

@@ -12,6 +12,7 @@ from benchledger.warehouse.column_lineage import Origins
 from benchledger_assets.staged import staged_key
 
 MOST_ORIGINS = 40
+SCRATCH_DATABASE = "scratch"
 
 
 class Translator(DagsterDbtTranslator):
@@ -32,24 +33,24 @@ class Translator(DagsterDbtTranslator):
     ) -> dg.AssetSpec:
         spec = super().get_asset_spec(manifest, unique_id, project)
         folders = manifest["nodes"][unique_id]["fqn"] if unique_id.startswith("model.") else ()
-        if {"marts", "verdicts"} & set(folders) and "intermediate" not in folders:
+        if {"marts", "verdicts"} & set(folders):
             return spec.replace_attributes(freshness_policy=self._mart_freshness)
         return spec
 
 
 def is_asset(node: Mapping[str, Any]) -> bool:
-    """Every asset costs each run its events, so what holds no data is none."""
-    return node["config"]["materialized"] not in ("ephemeral", "quick_view", "table_macro")
+    """Every asset costs each run its events, so only the tables that users can query are."""
+    is_table = node["config"]["materialized"] not in ("ephemeral", "table_macro")
+    return is_table and node["database"] != SCRATCH_DATABASE
 
 
 def graph_manifest(manifest: Mapping[str, Any]) -> dict[str, Any]:
     """dagster-dbt draws the lineage through an ephemeral model, so the others pose as one."""
-    nodes = {
-        name: node
-        if is_asset(node)
-        else node | {"config": node["config"] | {"materialized": "ephemeral"}}
-        for name, node in manifest["nodes"].items()
-    }
+    nodes = dict(manifest["nodes"])
+    for name, node in nodes.items():
+        if not is_asset(node):
+            config = node["config"] | {"materialized": "ephemeral"}
+            nodes[name] = node | {"resource_type": "model", "config": config}
     return {**manifest, "nodes": nodes}
 
 
