@@ -27,7 +27,8 @@ hosts as (
     from retractions
     inner join files using (target_id)
     inner join {{ ref('uploads') }} as uploads using (upload_id)
-    left join {{ ref('stg_gpu_tests__sightings') }} as tests on retractions.target_id = tests.report_id
+    left join {{ ref('stg_gpu_tests__sightings') }} as tests
+        on retractions.target_id = tests.report_id
 ),
 
 matched as (
