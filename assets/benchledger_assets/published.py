@@ -1,11 +1,14 @@
 """What users open: the warehouse and the report."""
 
+import contextlib
 import logging
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import dagster as dg
 
+from benchledger.answers.status_changes import notify_of_status_changes
+from benchledger.core.errors import BenchledgerError
 from benchledger.ingest.staging import UPLOADS_STORE
 from benchledger.report.page import write_report
 from benchledger.warehouse.builds import publish
@@ -32,6 +35,8 @@ def published_assets(
                 yield from events.report(context, built)
                 raise dg.Failure(draft.error)
             published = publish(home, settings.history.keep_builds)
+        with contextlib.suppress(BenchledgerError):  # such as a user's lock; the next run tells it
+            notify_of_status_changes(home, settings)
         for run_id in context.instance.get_run_ids()[settings.history.keep_runs :]:
             context.instance.delete_run(run_id)
         revisions = {}

@@ -85,3 +85,8 @@
 {% macro is_good_status(status) -%}
     upper(trim({{ status }})) in ('OK', 'PASS', 'PASSED')
 {%- endmacro %}
+
+{# Tools differ in the length of the domain, and in whether they give the function. #}
+{% macro pci_address(text) -%}
+    nullif(regexp_extract(lower({{ text }}), '[0-9a-f]{4}:[0-9a-f]{2}:[0-9a-f]{2}'), '')
+{%- endmacro %}

@@ -38,3 +38,7 @@ seeds:
       fits `test: message` wins, and rows without an id are for results without one.
   - name: seed_dcgm_causes
     description: The outcome and the remedy for each cause of a DCGM error.
+  - name: seed_kernel_errors
+    description: >-
+      The class of each Xid, SXid and amdgpu error, and what is usually done about it. The classes are
+      model-labelled from the actions in each row's source.

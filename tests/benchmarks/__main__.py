@@ -15,7 +15,7 @@ from benchledger.core.installation import PROJECT_DIR
 from benchledger.evidence.mlperf.logs import parse_detail_log
 from benchledger.reading.frames import read_batch
 from benchledger.warehouse.project import environment
-from tests.benchmarks import captures, decisions, gate, page, prices, programs, serving
+from tests.benchmarks import captures, cluster, decisions, gate, page, prices, programs, serving
 from tests.benchmarks.measure import LONG_ROUNDS, Cost, in_turns, measure
 from tests.support.dagster_runs import history, last_materialization
 from tests.support.github import GitHub
@@ -212,6 +212,8 @@ def main():
             "fleet": lambda: fleet(folder, sample()),
             "gate": lambda: report(*gate.run(folder)),
             "captures": lambda: report(*captures.run(folder)),
+            "archives": lambda: report(*cluster.archives(folder)),
+            "kernel": lambda: report(*cluster.kernel_log(folder)),
             "prices": lambda: report(*prices.run(folder)),
             "serving": lambda: serving.run(folder),
             "page": lambda: print("", *page.run(folder), sep="\n"),

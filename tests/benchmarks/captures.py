@@ -20,7 +20,7 @@ for path in pathlib.Path(sys.argv[1]).iterdir():
 """
 
 
-def _unread_xml():
+def unread_xml():
     """Brings a GPU to the size of a real H100's: 300 values, and 200 supported clocks."""
     values = "".join(f"\t\t\t<other_value_{n}>N/A</other_value_{n}>\n" for n in range(200))
     clock = "\t\t\t\t<supported_graphics_clock>{} MHz</supported_graphics_clock>\n"
@@ -32,7 +32,7 @@ def _unread_xml():
 
 def run(folder, rounds=LONG_ROUNDS):
     """The work's name and cost, the baseline's name and cost, and the target for their ratio."""
-    files, home, bulk = folder / "captures", folder / "captures home", _unread_xml()
+    files, home, bulk = folder / "captures", folder / "captures home", unread_xml()
     files.mkdir(parents=True, exist_ok=True)
     for number in range(CAPTURES):
         (files / f"{number:04}.xml").write_text(smi_capture(f"node{number}", gpus=8, bulk=bulk))

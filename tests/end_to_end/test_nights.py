@@ -128,7 +128,7 @@ def test_the_public_marts_come_again_from_settings_and_ledger_alone(public, site
 def test_a_home_of_ledger_format_3_still_opens(blank):
     shutil.copytree(ROOT / "tests/homes/format_3", blank.root, dirs_exist_ok=True)
     ledger = Ledger(blank.ledger)
-    assert ledger.verify() == (5, [])
+    assert ledger.verify() == (6, [])
     assert {type(each) for each in ledger.entries()} == set(get_args(Entry)) - {Revision}
     blank.publish()
     assert blank.rows("select file_name, hosts from uploads where is_attached") == [
@@ -139,6 +139,9 @@ def test_a_home_of_ledger_format_3_still_opens(blank):
         ("huge.log",),
         ("notes.txt",),
     ]
+    assert blank.one("select signed_by, status_then, cards_removed from signoffs") == (
+        *("Ana", "accepted", ["GPU-gone"]),
+    )
     store = Store(blank, "gpu_tests")
     assert store.read(UnreadFile)["host"].to_list() == ["node17", "node17"]
     assert store.read(WaiverRow)["host", "waived_by"].rows() == [("node17", "Ana")]

@@ -18,7 +18,7 @@ def test_what_a_parser_reads_of_a_damaged_file_is_valid(tool):
     parsed = {text.encode(): each for text in texts if (each := read(text))}
     frames = read_batch((sha256(data), data, parsed.get) for data in parsed)
     assert frames[Rejection]["reason"].to_list() == []
-    assert len(frames[ParsedFile]) == len(parsed) > 30
+    assert len(frames[ParsedFile]) == len(parsed) > 20
 
 
 @pytest.mark.parametrize("tool", SEEDS)

@@ -66,7 +66,9 @@ def burn_log(
     return "\n".join(lines) + "\n"
 
 
-def collective_log(*hosts, gpus=8, busbw=470.0, wrong=0, collective="all_reduce", is_named=True):
+def collective_log(
+    *hosts, gpus=8, busbw=470.0, wrong=0, collective="all_reduce", is_named=True, name=H100
+):
     ranks = [(host, device) for host in hosts for device in range(gpus)]
     is_all_reduce = collective == "all_reduce"
     algbw = busbw * len(ranks) / (len(ranks) - 1) / (2 if is_all_reduce else 1)
@@ -74,7 +76,7 @@ def collective_log(*hosts, gpus=8, busbw=470.0, wrong=0, collective="all_reduce"
     lines += ["# nThread 1 nGpus 1 minBytes 8 maxBytes 8 validation: 1", "#", "# Using devices"]
     for rank, (host, device) in enumerate(ranks):
         place = f"on {host:>10} device {device:2} [0000:1{device}:00]"
-        lines.append(f"#  Rank {rank:2} Group  0 Pid {100 + rank:6} {place} {H100}")
+        lines.append(f"#  Rank {rank:2} Group  0 Pid {100 + rank:6} {place} {name}")
     lines.append("#  size  count  type  redop  root" + "  time  algbw  busbw  #wrong" * 2)
     for size in (2**30, 2**31):
         figures = f"  {size / algbw / 1000:7.1f}  {algbw:6.2f}  {busbw:6.2f}  {wrong:6g}"

@@ -10,7 +10,7 @@ import time
 from benchledger.core.errors import RejectedError
 from benchledger.evidence.gpu_tests.reader import READER
 from benchledger.reading.reader import Document
-from tests.support import captures
+from tests.support import captures, health
 from tests.support.reports import healthy_report
 
 _FAULT = {("memory", 1): captures.FAULTY_MEMORY}
@@ -32,6 +32,17 @@ SEEDS = {
         json.dumps(captures.dcgm_diagnostic("a", version=version, errors=_FAULT), indent=1)
         for version in ("3.2.6", "3.3.9", "4.5.2")
     ],
+    "kernel": [
+        captures.case("acceptance/xid/dev17/dmesg.txt").decode(),
+        health.kernel_log(health.xid(1, 79), health.amdgpu(2, "GPU reset begin!")),
+        health.kernel_log("nvidia-nvswitch1: SXid (PCI:0000:06:00.0): 20034, Fatal", prefix="a: "),
+    ],
+    "NVLink": [health.nvlink_listing("a", gpus=2, links=3, inactive={1: [2]})],
+    "ibstat": [health.ibstat_listing("a", 400, None)],
+    "rvs": [health.rvs_log(gpus=2, fades={1: 0.5}) + each for each in ("", health.rvs_cards(2))],
+    "amd-smi": [health.amd_static("a", 2), health.amd_metric(2), f"+ a\n{health.amd_bad_pages(2)}"],
+    "tables": [captures.case("acceptance/dcgm-table/diag.txt").decode(), health.SMI_TABLE],
+    "nccl-tests JSON": [captures.case("acceptance/nccl-json/out.json").decode()],
     "burn-in": [
         json.dumps(healthy_report("a", gpus=2) | {"overall_status": status})
         for status in ("OK", "FAILED")
@@ -48,7 +59,8 @@ _VALUES += [{}, {"a": 1}, [None], "0,1", "Fail", "٣"]
 def read(text):
     """Without the net that makes any exception a rejection. None if it is refused or unknown."""
     with contextlib.suppress(RejectedError):
-        parse = READER.claim(Document(text.encode()))
+        document = Document(text.encode())
+        parse = READER.claim(document) or READER.claim_rest(document)
         return parse and parse()
     return None
 

@@ -23,9 +23,10 @@ from benchledger.core.settings import load_settings
 from benchledger.ingest.fetching.fetch import fetch_release
 from benchledger.ingest.fetching.releases import followed_releases
 from benchledger.ingest.fetching.stage import stage_fetched
-from benchledger.ingest.uploads.intake import File, Intake
+from benchledger.ingest.uploads.intake import Intake
 from benchledger.ingest.uploads.sending import Sending, check_tested_at
 from benchledger.ingest.uploads.stage import stage_sources, tidy_inbox
+from benchledger.ingest.uploads.trees import File
 from benchledger.sources import FETCHED
 from benchledger.warehouse.builds import publish
 from benchledger.warehouse.drafts import build_draft

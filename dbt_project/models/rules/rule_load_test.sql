@@ -24,7 +24,11 @@ select
     end as observed,
     format('at least {:g} s of work', least_s) as expected,
     format(
-        'Run `CUDA_DEVICE_ORDER=PCI_BUS_ID ./gpu_burn {:.0f}`, and add all of its log.',
+        if(
+            starts_with(roster.accelerator, 'AMD'),
+            'Run the module gst of rvs for {:.0f} s, as `benchledger kit` does, and add its log.',
+            'Run `CUDA_DEVICE_ORDER=PCI_BUS_ID ./gpu_burn {:.0f}`, and add all of its log.'
+        ),
         ceil(greatest(least_s, 600))
     ) as message
 from {{ ref('int_gpu__roster') }} as roster

@@ -31,6 +31,17 @@ listings as (
     from {{ ref('int_gpu__allreduces') }}
     where covers_server and fills_links
     group by all
+    union all
+    select
+        timeline.server_name,
+        timeline.tool,
+        max(hosts.gpus) as gpus,
+        max(timeline.report_id) as report_id
+    from {{ ref('int_gpu__timeline') }} as timeline
+    inner join {{ ref('seed_gpu_tools') }} as tools using (tool)
+    inner join {{ ref('int_gpu__hosts') }} as hosts using (server_name)
+    where tools.is_of_server
+    group by all
 )
 
 select

@@ -10,6 +10,16 @@ with gpus as (
     where gpu_status is not null or compute_errors > 0
 ),
 
+-- A crash that names its node is no finding of the others.
+crashed as (
+    select
+        report_id,
+        list(lower(hostname)) as hostnames
+    from {{ ref('stg_gpu_tests__nodes') }}
+    where has_crashed
+    group by report_id
+),
+
 wrong as (
     select
         report_id,
@@ -29,6 +39,7 @@ select
         when is_corrupting then 'The GPU computed wrong results.'
         when gpu_status = 'INCOMPLETE' then '{{ cut_short }}'
         when gpu_status = 'NOT_STARTED' then 'The test did not start.'
+        when gpu_status = 'BELOW_TARGET' then 'Its steady rate is below the test''s own target.'
         when gpu_status = 'STALLED' then 'The GPU stopped working in the middle of the test.'
         else 'The tool itself reported a failure.'
     end || coalesce(' The tool says: ' || tool_error, '') as message,
@@ -59,8 +70,13 @@ select
     'status OK' as expected,
     if(overall_status = 'INCOMPLETE', '{{ cut_short }}', 'The tool itself reported a failure.')
     || coalesce(' The tool says: ' || tool_error, '')
-    || if(nodes > 1, ' The fault may lie in any of the nodes, or in the network.', '') as message,
+    || if(
+        nodes > 1 and crashed.hostnames is null,
+        ' The fault may lie in any of the nodes, or in the network.', ''
+    ) as message,
+    crashed.hostnames as only_hostnames,
     wrong_values is not null and nodes = 1 as is_lasting
 from {{ ref('int_gpu__reports') }}
 left join wrong using (report_id)
+left join crashed using (report_id)
 where coalesce(overall_status, interconnect_status) is not null

@@ -18,8 +18,10 @@ select
         when volatile_uncorrected > 0
             then 'Its memory corrupted data. Reset it to remap the bad rows, and test it'
         when aggregate_uncorrected > 0 then 'Its memory has corrupted data in the past. Test it'
-    end || ' under load. Such errors alone are not among NVIDIA''s grounds for a return.'
-        as message,
+    end || ' under load.' || if(
+        starts_with(accelerator, 'AMD'), '',
+        ' Such errors alone are not among NVIDIA''s grounds for a return.'
+    ) as message,
     case when volatile_uncorrected > 0 then 'reset' when outcome = 'warn' then 're-test' end
         as remedy
 from {{ ref('int_gpu__readings') }}

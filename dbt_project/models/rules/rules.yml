@@ -126,7 +126,7 @@ unit_tests:
         unknown,missing
         none,missing
 
-  - name: a_mark_holds_inside_a_node_and_the_fleet_everywhere
+  - name: a_mark_and_the_fleet_hold_inside_a_node
     model: rule_slow_interconnect
     given:
       - input: ref('int_gpu__allreduces')
@@ -139,9 +139,7 @@ unit_tests:
           pcie,1,19,true,false,,
           small,1,10,false,false,322,
           dead,1,0,false,true,322,
-          fast network,2,380,true,false,230,
-          any network,2,3,true,false,230,
-          slow network,2,3,true,false,230,40
+          network,2,3,true,false,230,40
     expect:
       format: csv
       rows: |
@@ -151,9 +149,157 @@ unit_tests:
         behind,warn
         pcie,pass
         dead,fail
-        fast network,pass
-        any network,missing
-        slow network,warn
+        network,pass
+
+  - name: a_slow_run_is_the_fault_of_its_only_member_that_is_not_cleared
+    model: rule_slow_fabric
+    given:
+      - input: ref('int_gpu__fabric_runs')
+        format: csv
+        rows: |
+          report_id,server_names,pace
+          1,"[a, b]",fast
+          2,"[b, c]",slow
+          3,"[d, e]",slow
+          4,"[f, g]",
+          5,"[h, i]",fast
+          6,"[a, h]",slow
+      - input: ref('int_orders__lines')
+        format: csv
+        rows: |
+          server_name,upload_id,min_fabric_busbw_gb_per_s
+          alone,order,300
+          single,order,
+    expect:
+      format: csv
+      rows: |
+        server_name,evidence_id,outcome
+        a,1,pass
+        b,1,pass
+        c,2,fail
+        d,3,missing
+        e,3,missing
+        f,4,missing
+        g,4,missing
+        h,5,pass
+        i,5,pass
+        a,6,missing
+        h,6,missing
+        alone,order,missing
+
+  - name: a_module_needs_every_link_and_a_card_those_of_its_siblings
+    model: rule_nvlink_state
+    given:
+      - input: ref('stg_gpu_tests__nvlinks')
+        format: csv
+        rows: |
+          report_id,index,active_links,inactive_links,slowest_gb_per_s
+          m,0,18,[],26
+          m,1,16,"[4, 5]",26
+          m,2,18,[],13
+          down,0,0,[],
+          c,0,12,[12],25
+          c,1,0,[],
+      - input: ref('int_gpu__readings')
+        format: csv
+        rows: |
+          report_id,index,gpu_id,is_module,server_name
+          m,0,whole,true,s
+          m,1,short,true,s
+          m,2,slow,true,s
+          down,0,dark,true,s
+          c,0,bridged,false,s
+          c,1,unbridged,false,s
+      - {input: ref('int_gpu__hosts'), rows: [{server_name: s, gpus: 8}]}
+    expect:
+      format: csv
+      rows: |
+        gpu_id,outcome
+        whole,pass
+        short,fail
+        slow,fail
+        dark,fail
+        bridged,pass
+        unbridged,warn
+
+  - name: only_the_promised_ports_must_be_up
+    model: rule_order_network
+    given:
+      - input: ref('int_orders__lines')
+        format: csv
+        rows: |
+          server_name,order_name,network_ports,network_gbit_per_s
+          whole,po,1,400
+          slow,po,1,400
+          down,po,1,
+          unlisted,po,1,400
+          free,po,,
+      - input: ref('int_gpu__timeline')
+        format: csv
+        rows: |
+          server_name,report_id
+          whole,w
+          slow,s
+          down,d
+          free,d
+      - input: ref('stg_gpu_tests__ports')
+        format: csv
+        rows: |
+          report_id,is_up,gbit_per_s
+          w,true,400
+          w,false,40
+          s,true,200
+          d,false,400
+    expect:
+      format: csv
+      rows: |
+        server_name,outcome
+        whole,pass
+        slow,fail
+        down,fail
+        unlisted,missing
+
+  - name: a_kernel_error_is_its_card_s_or_else_the_server_s
+    model: rule_kernel_errors
+    given:
+      - input: ref('int_gpu__timeline')
+        rows: [{report_id: r, server_name: s, report_number: 2}]
+      - {input: ref('stg_gpu_tests__runs'), rows: [{report_id: r, tool: dmesg}]}
+      - input: ref('seed_gpu_tools')
+      - input: ref('seed_kernel_errors')
+      - input: ref('stg_gpu_tests__kernel_errors')
+        format: csv
+        rows: |
+          report_id,code,bus_id,uuid
+          r,Xid 79,0000:10:00,
+          r,Xid 119,0000:10:00,
+          r,Xid 119,0000:99:00,stuck
+          r,Xid 13,0000:12:00,
+          r,Xid 9999,0000:77:00,
+      - input: ref('int_gpu__addresses')
+        format: csv
+        rows: |
+          server_name,gpu_id,first_report_number,address
+          s,lost,1,0000:10:00
+          s,its successor,3,0000:10:00
+          s,misused,1,0000:12:00
+      - input: ref('int_gpu__roster')
+        format: csv
+        rows: |
+          server_name,gpu_id,is_installed
+          s,lost,false
+          s,its successor,true
+          s,stuck,true
+          s,misused,true
+    expect:
+      format: csv
+      rows: |
+        gpu_id,outcome
+        lost,fail
+        its successor,pass
+        stuck,warn
+        misused,pass
+        ,warn
 
   - name: an_unread_file_holds_back_every_server_that_it_may_be_about
     model: rule_rejected_upload
@@ -254,6 +400,7 @@ unit_tests:
         rows: |
           report_id,wrong_values
           links,9
+      - {input: ref('stg_gpu_tests__nodes'), rows: []}
       - input: ref('int_gpu__reports')
         format: csv
         rows: |
@@ -1021,7 +1168,8 @@ unit_tests:
         format: csv
         rows: |
           server_name,required_tools
-          s,GPU_Burn; dcgm and nccl furmark
+          s,GPU_Burn; dcgm and nccl furmark dmesg
+      - {input: ref('int_gpu__timeline'), rows: [{server_name: s, tool: dmesg}]}
       - input: ref('int_gpu__roster')
         format: csv
         rows: |
@@ -1055,6 +1203,7 @@ unit_tests:
         dcgm on 1 GPUs,missing
         nccl-tests on 2 GPUs,pass
         furmark on 0 GPUs,missing
+        dmesg on 2 GPUs,pass
 
   - name: a_sold_figure_without_a_run_is_missing
     model: rule_sold_performance

@@ -78,6 +78,15 @@ models:
       - name: rules_waived
         data_type: varchar[]
         description: The rules that a person has waived.
+      - name: network_ports
+        data_type: bigint
+        description: The network ports that must be up.
+      - name: network_gbit_per_s
+        data_type: double
+        description: The rate of each of those ports, in Gb/s.
+      - name: min_fabric_busbw_gb_per_s
+        data_type: double
+        description: The promised all-reduce bus bandwidth between nodes, in GB/s.
 
   - name: order_progress
     description: One row per order, with how many of its servers are accepted, refused and untested.
@@ -111,3 +120,51 @@ models:
       - name: is_accepted
         data_type: boolean
         description: True if every server is accepted, and no rejected row stands.
+
+  - name: signoffs
+    description: One row per signature and server, with what has changed since.
+    data_tests:
+      - unique_key:
+          name: signoffs_key
+          description: No two rows share signoff_id and server_name.
+          arguments: {columns: [signoff_id, server_name]}
+    columns:
+      - name: signoff_id
+        data_type: varchar
+        description: The id of the dossier, which `verify` prints.
+      - name: order_name
+        data_type: varchar
+        description: The order that was signed.
+      - name: server_name
+        data_type: varchar
+        description: One of its servers.
+      - name: signed_by
+        data_type: varchar
+        description: Who signed.
+      - name: signed_at
+        data_type: timestamp
+        description: When (UTC).
+      - name: status_then
+        data_type: varchar
+        description: The server's status when it was signed.
+      - name: status_now
+        data_type: varchar
+        description: Its status now.
+      - name: cards_removed
+        data_type: varchar[]
+        description: The `gpu_id` of each card that it no longer has.
+      - name: cards_added
+        data_type: varchar[]
+        description: Those of cards that it did not have then.
+      - name: speed_change_pct
+        data_type: double
+        description: The change in its slowest GPU's share of the peak, in percent of that share.
+      - name: busbw_change_pct
+        data_type: double
+        description: The change in its all-reduce bandwidth, in percent.
+      - name: changes
+        data_type: varchar
+        description: All of that in words, with changes of 1% or more. Null if there is none.
+      - name: is_latest
+        data_type: boolean
+        description: True for the order's last signature.

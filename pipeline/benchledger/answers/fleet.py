@@ -22,6 +22,7 @@ REPAIRS = """
         partition by server_name, gpu_id, rule, order_name order by tested_at desc, report_id
     ) = 1
 """
+_SIGNOFFS = "from signoffs where is_latest and order_name = $order_name order by server_name"
 _MOST_LISTED_BY_GATE = 300
 THIN_NOTE = "`rules` counts those that had evidence. `--host` shows a server's checklist."
 
@@ -66,7 +67,7 @@ def unpublished_objections(home: Home) -> list[str]:
     from benchledger.warehouse.builds import is_outdated, unpublished_entries
 
     objections = []
-    if waiting := len(Inbox(home).waiting()) + unpublished_entries(home):
+    if waiting := len(Inbox(home).waiting()) + unpublished_entries(home, with_signoffs=False):
         objections.append(f"{waiting} uploads are not yet published: run `benchledger run`.")
     if is_outdated(home):
         objections.append("Another version's rules built the warehouse: run `benchledger run`.")
@@ -112,15 +113,18 @@ def fleet(
         servers = Rows(servers.columns, [list(server.values()) for server in records])
     for server in records:
         server["status"] = gate.status(server) if gate else server["status"]
+    signoffs = [row for each in orders for row in warehouse.records(_SIGNOFFS, each)]
     document = {
         "servers": records,
         "gpus": gpus,
         "findings": findings,
         "orders": orders,
         "problems": problems,
+        "signoffs": signoffs,
     }
     if not hosts:
         blocks = [block for each in orders for block in _order_blocks(warehouse, each, records)]
+        blocks += _signoff_blocks(signoffs)
         listed = [] if orders else records
         if gate and len(listed) > _MOST_LISTED_BY_GATE:
             listed = [server for server in records if server["status"] != "accepted"]
@@ -254,6 +258,18 @@ def _order_blocks(warehouse: Warehouse, order: Record, servers: list[Record]) ->
         Heading(terminal_text(f"Order {order['order_name']}{vendor}: {', '.join(counts)}")),
         table(rows, columns | {"tested": "tested", "reasons": "rules_tripped"} | waived),
     ]
+
+
+def _signoff_blocks(servers: list[Record]) -> list[Block]:
+    if not servers:
+        return []
+    first, changed = servers[0], [each for each in servers if each["changes"]]
+    signed = f"Signed by {first['signed_by']} on {first['signed_at']:%Y-%m-%d %H:%M} UTC"
+    signed += f" (dossier {first['signoff_id']})."
+    if not changed:
+        return [terminal_text(f"{signed} Nothing has changed since.")]
+    columns = {"host": "server_name", "then": "status_then", "changes": "changes"}
+    return [terminal_text(f"{signed} Since then:"), table(changed, columns)]
 
 
 def _hardware(gpus: int | None, accelerator: str | None) -> str | None:

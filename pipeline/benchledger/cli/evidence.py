@@ -1,8 +1,10 @@
 """Commands that bring evidence in, withdraw it, and trace it back."""
 
+import itertools
 import os
 import sys
-from typing import Annotated
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,6 +12,9 @@ from benchledger.cli.console import Format, FormatOption, progress, say, say_lin
 from benchledger.core.errors import UsageError
 from benchledger.core.home import Home
 from benchledger.warehouse.published import open_warehouse
+
+if TYPE_CHECKING:
+    from benchledger.ingest.uploads.intake import Receipt
 
 commands = typer.Typer()
 
@@ -55,23 +60,35 @@ def add(
     policy = load_settings(home).fetch
     labels = check_labels(chip, accelerators, model, precision)
     sending = Sending("add", check_host(host), labels, check_tested_at(tested_at), attach)
-    for receipt in Intake(Ledger(home.ledger)).add(places, policy, sending):
-        stored += receipt.upload_id is not None and receipt.status != "duplicate"
-        faulty += bool(receipt.problems)
-        if receipt.status == "refused":
-            recorded = f" (id {receipt.upload_id})" if receipt.upload_id else ""
-            say_line(f"Refused {receipt.name}{recorded}:")
-        else:
-            verb = "Stored" if receipt.status == "stored" else "Already stored"
-            contents = f"{receipt.kind}, {receipt.contents}"
-            say_line(f"{verb} {receipt.name}: {contents} (id {receipt.upload_id})")
-        for line in (*receipt.problems[:PROBLEMS_SHOWN], *receipt.notes):
-            say_line(f"  {line}")
-        if len(receipt.problems) > PROBLEMS_SHOWN:
-            say(f"  and {len(receipt.problems) - PROBLEMS_SHOWN:,} more rejected rows")
+    receipts = Intake(Ledger(home.ledger)).add(places, policy, sending)
+    for archive, group in itertools.groupby(receipts, lambda each: each.archive):
+        statuses: Counter[str] = Counter()
+        for receipt in group:
+            statuses[receipt.status] += 1
+            stored += receipt.upload_id is not None and receipt.status != "duplicate"
+            faulty += bool(receipt.problems)
+            if not archive or receipt.problems or receipt.notes:
+                _tell(receipt)
+        if archive:
+            counts = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
+            say_line(f"The files of {archive}: {counts}")
     if stored:
         say("`benchledger run` publishes what was stored.")
     raise typer.Exit(1 if faulty else 0)
+
+
+def _tell(receipt: "Receipt") -> None:
+    if receipt.status == "refused":
+        recorded = f" (id {receipt.upload_id})" if receipt.upload_id else ""
+        say_line(f"Refused {receipt.name}{recorded}:")
+    else:
+        verb = "Stored" if receipt.status == "stored" else "Already stored"
+        contents = f"{receipt.kind}, {receipt.contents}"
+        say_line(f"{verb} {receipt.name}: {contents} (id {receipt.upload_id})")
+    for line in (*receipt.problems[:PROBLEMS_SHOWN], *receipt.notes):
+        say_line(f"  {line}")
+    if len(receipt.problems) > PROBLEMS_SHOWN:
+        say(f"  and {len(receipt.problems) - PROBLEMS_SHOWN:,} more rejected rows")
 
 
 @commands.command(epilog=f"Example: {TOKEN_VARIABLE}=secret benchledger serve --port 8321")

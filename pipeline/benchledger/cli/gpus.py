@@ -1,12 +1,13 @@
-"""The command that judges servers."""
+"""The commands that test, judge and sign for servers."""
 
 import re
 from datetime import timedelta
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from benchledger.cli.console import Format, FormatOption, say, show
+from benchledger.cli.console import Format, FormatOption, say, say_line, show
 from benchledger.core.errors import BenchledgerError, UsageError
 from benchledger.core.home import Home
 from benchledger.warehouse.published import open_warehouse
@@ -71,3 +72,33 @@ def gpus(
     if objections:
         raise BenchledgerError("\n".join(["Not accepted.", *objections]))
     say("\n".join(["Accepted.", *caveats(servers)]))
+
+
+@commands.command(epilog="Example: benchledger kit --order po-1042 > kit.sh")
+def kit(
+    context: typer.Context,
+    order: Annotated[str | None, typer.Option(help="Test as this order requires.")] = None,
+) -> None:
+    """Print the script that tests a server, and packs the results."""
+    from benchledger.answers.kit import kit, kit_for_order
+
+    if order is None:
+        print(kit(), end="")
+        return
+    with open_warehouse(context.obj) as warehouse:
+        print(kit_for_order(warehouse, order), end="")
+
+
+@commands.command(epilog="Example: benchledger sign --order po-1042 --by Ana --output po-1042.zip")
+def sign(
+    context: typer.Context,
+    order: Annotated[str, typer.Option(help="An order that the gate accepts.")],
+    by: Annotated[str, typer.Option(metavar="NAME", help="Who accepts it.")],
+    target: Annotated[Path, typer.Option("--output", "-o", help="The dossier, a zip file.")],
+) -> None:
+    """Sign off a delivery, and write its dossier."""
+    from benchledger.decisions.sign import sign
+
+    signoff = sign(context.obj, order, by, target)
+    say_line(f"Signed order {signoff.order_name}, of {len(signoff.servers):,} servers.")
+    say_line(f"Wrote {target} (dossier {signoff.id}). `benchledger run` publishes the signature.")

@@ -1,10 +1,11 @@
 """Commands that run and look after the pipeline."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from benchledger.cli.console import Format, FormatOption, VerboseOption, say, show
+from benchledger.cli.console import Format, FormatOption, VerboseOption, say, say_line, show
 from benchledger.core.errors import BenchledgerError, UsageError
 from benchledger.core.home import Home
 
@@ -86,9 +87,19 @@ def status(context: typer.Context, form: FormatOption = Format.TABLE) -> None:
     show(status(context.obj, load_settings(context.obj)), form)
 
 
-@commands.command(epilog="Example: benchledger verify")
-def verify(context: typer.Context) -> None:
-    """Check every checksum in the ledger."""
+@commands.command(epilog="Example: benchledger verify po-1042.zip")
+def verify(
+    context: typer.Context,
+    dossier: Annotated[Path | None, typer.Argument(help="A zip file that `sign` wrote.")] = None,
+) -> None:
+    """Check every checksum in the ledger, or in a dossier."""
+    if dossier:
+        from benchledger.decisions.dossier import verify_dossier
+
+        signed, digest, files = verify_dossier(dossier)
+        say_line(f"Order {signed.order_name}, signed by {signed.signed_by} at {signed.signed_at}.")
+        say(f"Its {files:,} files are whole. The signer's id for it must be {digest[:16]}.")
+        return
     from benchledger.core.ledger import Ledger
 
     require_home(context.obj)

@@ -146,6 +146,30 @@ class Waiver(_Entry, frozen=True):
         return sha256("\0".join(parts).encode())[:ID_LENGTH]
 
 
+class SignedServer(msgspec.Struct, frozen=True):
+    server_name: str
+    status: str
+    gpu_ids: tuple[str, ...]
+    share_of_peak_pct: float | None
+    """Of its slowest GPU."""
+    busbw_gb_per_s: float | None
+
+
+class Signoff(_Entry, frozen=True):
+    """A person accepted an order."""
+
+    order_name: str
+    by: str
+    dossier_sha256: str
+    record_sha256: str
+    """A blob of JSON: the checklist, thresholds, serials, waivers and retractions as they stood."""
+    servers: tuple[SignedServer, ...]
+
+    @property
+    def id(self) -> str:
+        return self.dossier_sha256[:ID_LENGTH]
+
+
 class Revision(_Entry, frozen=True):
     """A release's ref was found at a commit."""
 
@@ -165,7 +189,7 @@ class Revision(_Entry, frozen=True):
 
 
 Arriving = Upload | Refusal
-Entry = Upload | Refusal | Sighting | Retraction | Waiver | Revision
+Entry = Upload | Refusal | Sighting | Retraction | Waiver | Signoff | Revision
 Manifest = dict[str, tuple[str, str]]
 _ENTRY_DECODER: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
 
@@ -298,6 +322,8 @@ class Ledger:
         for entry in self.entries():
             if isinstance(entry, Upload):
                 yield entry.sha256
+            elif isinstance(entry, Signoff):
+                yield entry.record_sha256
             elif isinstance(entry, Revision):
                 yield from filter(None, (entry.summary_sha256, entry.manifest_sha256))
                 if entry.manifest_sha256 and not self._damage(entry.manifest_sha256):

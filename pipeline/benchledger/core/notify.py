@@ -1,4 +1,4 @@
-"""Tells a webhook about a night that failed or left a source stale."""
+"""Tells a webhook about a failed night, a stale source, or servers whose status changed."""
 
 import html
 import logging
@@ -11,15 +11,19 @@ from benchledger.core.http import FAULTS
 from benchledger.core.settings import Settings
 
 log = logging.getLogger(__name__)
+IN_TEXT = 20
 
 
-def notify(home: Home, settings: Settings, status: str, problems: list[str]) -> None:
+def notify(home: Home, settings: Settings, status: str, problems: list[str]) -> bool:
+    """True if it was told."""
     if not (settings.notify.webhook_url and problems):
-        return
+        return False
     problems = list(map(with_public_addresses, problems))
+    more = [f"and {len(problems) - IN_TEXT:,} more"] if len(problems) > IN_TEXT else []
+    text = f"Benchledger in {home.root}: " + "; ".join([*problems[:IN_TEXT], *more])
     body = {
         # Slack takes `<...>` for a mention or a link, and asks for these three escapes alone.
-        "text": html.escape(f"Benchledger in {home.root}: " + "; ".join(problems), quote=False),
+        "text": html.escape(text, quote=False),
         "status": status,
         "problems": problems,
     }
@@ -30,3 +34,5 @@ def notify(home: Home, settings: Settings, status: str, problems: list[str]) -> 
     except FAULTS as error:
         # Only the type: the message quotes the address, which is usually a secret.
         log.warning("The webhook could not be notified (%s).", type(error).__name__)
+        return False
+    return True

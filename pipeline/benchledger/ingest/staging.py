@@ -39,7 +39,12 @@ BATCH_BYTES = 80_000_000
 UPLOADS_STORE = "uploads"
 """How every upload arrived and what came of it, also of those that no source claims."""
 STORES = (*SOURCES, UPLOADS_STORE)
-_SHARED_BY_PARSERS = ("reading/*.py", "core/limits.py", "ingest/uploads/recognise.py")
+_SHARED_BY_PARSERS = (
+    "reading/*.py",
+    "core/limits.py",
+    "ingest/uploads/recognise.py",
+    "ingest/uploads/archives.py",
+)
 _SHARED_BY_STORES = (
     *("ingest/staging.py", "ingest/*/stage.py"),
     *("ingest/uploads/journal_tables.py", "ingest/uploads/unread.py"),

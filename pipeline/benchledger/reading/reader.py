@@ -46,6 +46,10 @@ class Description:
     notes: Sequence[str] = ()
 
 
+Describe = Callable[[str | None], Description]
+"""It takes the host that the file is for."""
+
+
 @dataclass(frozen=True)
 class Reader:
     models: Sequence[type[Frame]]
@@ -57,10 +61,14 @@ class Reader:
     """Users type its tables themselves, so `template` prints their headers."""
     claim: Callable[[Document], Callable[[], Parsed] | None] = lambda _: None
     """For any other file: what parses it, or None if it is not this source's."""
+    claim_rest: Callable[[Document], Callable[[], Parsed] | None] = lambda _: None
+    """The same, for output that also stands in other sources' logs: if no source has a claim."""
+    abridge: Callable[[bytes], bytes] = lambda data: data
+    """Drops lines that no source reads from a large log of its own, before all search it."""
     check_dates: Callable[[Parsed, datetime], None] = lambda *_: None
     """Rejects the rows that cannot have been true when the file was first uploaded."""
-    describe: Callable[[Frames, str | None, Labels], Mapping[str, Description]] = lambda *_: {}
-    """Of its files in a batch, by SHA-256, given the sender's host and labels."""
+    describe: Callable[[Frames, Labels], Mapping[str, Describe]] = lambda *_: {}
+    """Of its files in a batch, by SHA-256, given the sender's labels."""
     from_settings: Mapping[type[Frame], Callable[[Settings], Row]] = field(default_factory=dict)
     """One-row tables that hand settings to its dbt models."""
     tree: Tree = field(default_factory=Tree)

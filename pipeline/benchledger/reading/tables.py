@@ -44,10 +44,10 @@ class Layout:
         return self.matches_keys(set(map(header_key, header)))
 
     def matches_keys(self, keys: set[str]) -> bool:
-        return self._signature_keys <= keys and keys.isdisjoint(map(header_key, self.unless))
+        return self.signature_keys <= keys and keys.isdisjoint(map(header_key, self.unless))
 
     @functools.cached_property
-    def _signature_keys(self) -> set[str]:
+    def signature_keys(self) -> set[str]:
         return set(map(header_key, self.signature))
 
 
@@ -86,7 +86,7 @@ def table_from_text(text: str, layouts: Sequence[Layout]) -> Table | None:
     # Most logs have no header's words in their first lines, and need not be split at all.
     lines = itertools.islice(re.finditer(r"\w.*", top), 2 * HEADER_SEARCH_ROWS)
     letters = header_key("".join(line[0] for line in lines))
-    layouts = [each for each in layouts if all(header_key(n) in letters for n in each.signature)]
+    layouts = [each for each in layouts if all(key in letters for key in each.signature_keys)]
     for delimiter in ",;\t|" if layouts else "":
         try:
             if found := _find_header(_split(top, delimiter), layouts):

@@ -14,7 +14,7 @@ import msgspec
 from benchledger.core.errors import BenchledgerError
 from benchledger.core.files import sync, write_atomically
 from benchledger.core.home import Home
-from benchledger.core.ledger import Ledger, digest_entries, sent_entries
+from benchledger.core.ledger import Ledger, Signoff, digest_entries, sent_entries
 from benchledger.warehouse.project import build_version
 
 RECORD = "build.json"
@@ -82,16 +82,14 @@ def published_build(home: Home) -> Build | None:
     return read_build(published_folder(home)) if home.warehouse.exists() else None
 
 
-def unpublished_entries(home: Home) -> int:
-    """Uploads, retractions and waivers that the published warehouse does not reflect."""
+def unpublished_entries(home: Home, *, with_signoffs: bool = True) -> int:
+    """Users' entries that the published warehouse does not reflect. A signoff turns no verdict."""
     build = published_build(home)
     sent = sent_entries(Ledger(home.ledger).entries())
-    if build is None:
-        return len(sent)
-    count, digest = build.journal
+    count, digest = build.journal if build else (0, digest_entries([]))
     if digest_entries(sent[:count]) != digest:  # another journal, such as a backup's
         return max(len(sent), 1)
-    return len(sent) - count
+    return sum(with_signoffs or not isinstance(each, Signoff) for each in sent[count:])
 
 
 def is_outdated(home: Home) -> bool:

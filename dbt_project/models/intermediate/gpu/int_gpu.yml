@@ -53,3 +53,9 @@ models:
 
   - name: int_gpu__allreduces
     description: One row per all-reduce, with what it covers and what it can be held to.
+
+  - name: int_gpu__addresses
+    description: One row per card, with the PCI address of its slot.
+
+  - name: int_gpu__fabric_runs
+    description: One row per all-reduce between nodes that stands, with its floor and its pace.

@@ -86,6 +86,18 @@ matches as (
     left join cards as later on slots.machine = later.machine and slots.later_uuid = later.real_uuid
 ),
 
+-- A tool that may not name its chip has that of the server's other reports.
+inherited as (
+    select
+        timeline.report_id,
+        arg_max(others.first_accelerator, (others.nodes = 1, others.report_number)) as accelerator
+    from {{ ref('int_gpu__timeline') }} as timeline
+    inner join {{ ref('seed_gpu_tools') }} as tools using (tool)
+    inner join {{ ref('int_gpu__timeline') }} as others using (server_name)
+    where not tools.names_its_chip and not others.shows_other_chip
+    group by timeline.report_id
+),
+
 identities as (
     select
         sightings.report_id,
@@ -111,7 +123,7 @@ select
         {{ scores | join('_score, ') }}_score
     ),
     identities.* exclude (report_id, index, card_uuid),
-    names.accelerator,
+    coalesce(names.accelerator, inherited.accelerator) as accelerator,
     devices.name as published_accelerator,
     devices.status as gpu_status,
     -- Tools write 0 for a limit or a clock that they could not read.
@@ -129,4 +141,5 @@ select
     identities.card_uuid is not null as is_identified
 from {{ ref('stg_gpu_tests__devices') }} as devices
 inner join identities using (report_id, index)
+left join inherited using (report_id)
 left join {{ ref('int_gpu__accelerator_names') }} as names on devices.name = names.name

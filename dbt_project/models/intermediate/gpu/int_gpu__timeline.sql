@@ -26,6 +26,10 @@ runs as (
         runs.ramp_total,
         nullif(runs.ramp_run_id, '') as ramp_run_id,
         runs.hostname is not null as names_its_host,
+        (report_id, lower(placements.hostname)) in (
+            select (named.report_id, lower(named.hostname))
+            from {{ ref('stg_gpu_tests__nodes') }} as named
+        ) as is_named_node,
         listings.listed_gpus,
         listings.first_slot,
         listings.slots,

@@ -1,7 +1,7 @@
 sources:
   - name: gpu_tests
     description: >-
-      Uploaded burn-in reports, the output of gpu-burn, nccl-tests, nvidia-smi and DCGM, and the
+      Uploaded burn-in reports, kernel logs, the output of NVIDIA's and AMD's test tools, and the
       `[gpu]` settings.
     config:
       meta: {external_location: "staged/gpu_tests/{name}.parquet"}
@@ -19,9 +19,13 @@ sources:
       - name: gpu_untied_results
       - name: gpu_inventory
       - name: gpu_dcgm_results
+      - name: gpu_kernel_errors
+      - name: gpu_nvlinks
+      - name: gpu_ports
       - name: gpu_thresholds
       - name: unread_files
       - name: waivers
+      - name: signoffs
 
 models:
   - name: stg_gpu_tests__uploads
@@ -69,3 +73,15 @@ models:
 
   - name: stg_gpu_tests__dcgm_results
     description: One row per test and result of DCGM.
+
+  - name: stg_gpu_tests__kernel_errors
+    description: One row per kernel log, PCI address and kind of error.
+
+  - name: stg_gpu_tests__nvlinks
+    description: One row per listing of NVLinks and GPU.
+
+  - name: stg_gpu_tests__ports
+    description: One row per listing of network ports and port.
+
+  - name: stg_gpu_tests__signoffs
+    description: One row per signature and server, as it was then.

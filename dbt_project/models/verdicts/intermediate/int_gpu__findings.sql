@@ -29,7 +29,7 @@ lasting as (
         evidence_id,
         'warn' as outcome,
         observed || ' (' || rule || ')' as observed,
-        'no corrupt data, in any run' as expected
+        'no such fault, in any run' as expected
     from of_tests
     anti join roster as departed
         on

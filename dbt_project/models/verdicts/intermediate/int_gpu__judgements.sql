@@ -11,6 +11,7 @@ with judgements as (
         null::boolean as is_lasting,
         null::bigint as gpus,
         null::varchar[] as precisions,
+        null::varchar[] as only_hostnames,
         null::timestamp as tested_at,
         null::timestamp as received_at
     where false
@@ -40,6 +41,7 @@ select
     is_lasting,
     gpus,
     precisions,
+    only_hostnames,
     tool,
     tested_at,
     received_at

@@ -21,6 +21,10 @@ with judgements as (
     where judgements.rule in (
         select tripped.rule from {{ ref('int_gpu__judgements') }} as tripped
         where tripped.outcome <> 'pass' and tripped.report_id is not null
+    ) and (
+        -- A node that the log does not name was only given with it, and may be any of them.
+        judgements.only_hostnames is null or not timeline.is_named_node
+        or lower(timeline.hostname) in judgements.only_hostnames
     )
 ),
 

@@ -1,15 +1,18 @@
 """A tool's output as launchers and log collectors leave it: tagged, stamped and interleaved."""
 
 import contextlib
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
+from benchledger.core.errors import RejectedError
 from benchledger.evidence.gpu_tests.schema import report_id
+from benchledger.reading.text import check_depth
 
 _ISO_TIME = r"\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z| UTC| ?[+-]\d\d:?\d\d)?"
 _SHORT_TIME = r"(?:[A-Z][a-z]{2} [ \d]\d )?\d\d:\d\d:\d\d(?:\.\d{1,9})?"
@@ -25,6 +28,8 @@ _PREFIX = re.compile(
 )
 _RANK_TAG = r"\[\d{1,9}\](?!\S)|(?<!\S)\d{1,9}:(?!\S)"
 _INNER_TAG = re.compile(rf"{_MPI_TAG}|\[?{_ISO_TIME}\]?|{_RANK_TAG}")
+_KERNEL_PREFIX = re.compile(r"kern(el)?|NVRM|amdgpu|nvidia.*")
+_JSON_START = re.compile(r'(?m)^(?=(?:\[\s{0,40})?\{\s{0,40}")')
 _MAX_PREFIXES = 4
 _NO_HOST = re.compile(r"(?i)\d+|info|debug|warn(ing)?|error|log|(std)?(out|err)|output|gpu.burn")
 
@@ -67,6 +72,25 @@ def streams(text: str, opening: re.Pattern[str]) -> list[Stream]:
     return list(found.values()) or [current]
 
 
+def host_before(line: str) -> str | None:
+    """The host that pdsh puts before a line. A kernel's own prefixes also end in a colon."""
+    label = _split(line)[1]
+    is_host = label and not _NO_HOST.fullmatch(label) and not _KERNEL_PREFIX.fullmatch(label)
+    return label if is_host else None
+
+
+def json_documents(text: str) -> Iterator[Any]:
+    """The JSON objects and arrays that begin a line of a log."""
+    end = 0
+    while start := _JSON_START.search(text, end):
+        try:
+            document, end = json.JSONDecoder().raw_decode(text, start.end())
+        except (ValueError, RecursionError) as error:
+            raise RejectedError("the JSON is invalid or truncated; hand in all of it") from error
+        check_depth(text[start.end() : end])
+        yield document
+
+
 def without_inner_tags(text: str, label: str | None = None) -> str:
     """A launcher tags each piece that a tool flushes, so tags also stand inside lines."""
     return _INNER_TAG.sub(" ", text.replace(f"{label}: ", " ") if label else text)
@@ -82,7 +106,7 @@ def run_ids(text: str, runs: Sequence[Sequence[Line]], finished: Sequence[bool])
 
 
 def text_id(text: str) -> str:
-    return report_id(re.sub(r"\s+", "", text).encode())
+    return report_id("".join(text.split()).encode())
 
 
 def _lines(text: str) -> Iterator[str]:

@@ -65,6 +65,7 @@ def _read(text: str) -> Row:
     return {"generated_at": moment - (offset or timedelta()), "is_local_time": offset is None}
 
 
+@functools.lru_cache(maxsize=256)  # a delivery is tested on a few days
 def _day(text: str) -> datetime | None:
     """Puts the month into English and drops all other words, which leaves what dateutil reads."""
     numbered = _NUMBERED_MONTH.search(text)

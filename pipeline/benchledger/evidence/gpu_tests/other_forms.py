@@ -6,19 +6,15 @@ from typing import NamedTuple
 
 from benchledger.evidence.gpu_tests.run import Run
 
-_DCGM_TABLE = r"\| Diagnostic {1,80}\| Result "
 _NO_DRIVER = "NVIDIA-SMI has failed|Failed to initialize NVML|No devices were found"
-# What to run instead. Any benchmark's log can open with nvidia-smi's output, so that counts only
-# where it is all that the file holds.
+# What to run instead. Any benchmark's log can quote these words, so they count only where they
+# are all that the file holds.
 _ALONE = {
-    re.compile(_DCGM_TABLE): (
-        "this is the console table of dcgmi diag, which lacks the error ids; run it with -j"
-    ),
-    re.compile(r"(?s)\A(?>.{0,500}?\| NVIDIA-SMI \d).{0,30000}-\+\n.{0,100}\Z"): (
-        "this is nvidia-smi's overview, which lacks serials and faults; run `nvidia-smi -q -x`"
-    ),
-    re.compile(rf"(?s)\A({_NO_DRIVER}).{{0,300}}\Z"): (
+    re.compile(rf"(?s)\A([#+].{{0,300}}?\n)?({_NO_DRIVER}).{{0,300}}\Z"): (
         "nvidia-smi reached no GPU; mend the driver, and run it again"
+    ),
+    re.compile(r"\A.{0,20}\d\d:\d\d:\d\d\S{0,16} \S{1,253} [\w.-]{1,60}\[\d{1,9}\]: "): (
+        "this system log has no kernel messages; hand in `dmesg` or `journalctl -k`"
     ),
 }
 
@@ -33,27 +29,14 @@ def _sign(phrase: str, *patterns: str) -> _Sign:
     return _Sign([re.compile(each) for each in patterns], phrase)
 
 
-# Each asks for more than a word, so that the echo of `dmesg | grep Xid` is no sign.
+# Each asks for more than a word, so that the echo of a command is no sign.
 _SIGNS = (
-    _sign(
-        "kernel messages of GPU errors; find their cause, and test again",
-        r"Xid \((?:PCI:)?[\dA-Fa-f]{4,8}:",
-        r"NVRM: (?:GPU (?:at )?\S{1,40} )?(?:GPU )?(?:has )?fallen off the bus",
-        r"amdgpu[ :].{0,200}?(?:\b[1-9]\d{0,18} (?:new )?\w{1,20} hardware errors|ERREVENT_ATHUB"
-        r"|[Pp]oison is |reaches threshold|GPU reset|\*ERROR\*|ring \S{1,40} timeout)",
-    ),
-    _sign("the console table of dcgmi diag; run it with -j", _DCGM_TABLE),
     _sign(
         "a message that nvidia-smi did not reach a GPU; mend that, and run it again",
         *_NO_DRIVER.split("|"),
         "Unable to determine the device handle",
     ),
-    _sign(
-        "inactive links in `nvidia-smi nvlink -s`; bring them up, and test again",
-        r"Link \d{1,3}: <inactive>",
-        r"all links are in[aA]ctive",
-    ),
-    _sign("nccl-tests' JSON; hand in what it prints instead", r'"nccl_version" {0,9}:'),
+    _sign("nccl-tests' JSON; hand it in as a file of its own", r'"nccl_version" {0,9}:'),
     _sign("a burn-in report; hand it in as a file of its own", r'"overall_status" {0,9}:'),
     _sign(
         "a message that a test could not use its GPUs; mend that, and run it again",
@@ -68,17 +51,14 @@ _SIGNS = (
     _sign(
         "a failure of rvs; find its cause, and test again",
         r"RVS-ERROR \[",
-        "met: FALSE",
         "pass: FALSE",
     ),
     _sign(
-        "memory errors in amd-smi; find their cause, and test again",
+        "memory errors in the text of amd-smi; run it with --json",
         r"_(?:UNCORRECTABLE|DEFERRED)_COUNT: {1,9}[1-9]",
-        r'_(?:uncorrectable|deferred)_count": {0,9}"?[1-9]',
     ),
     _sign(
-        "a failure of ibstat or ib_write_bw; mend the adapter, and run it again",
-        r"ibpanic: \[",
+        "a failure of ib_write_bw; mend the adapter, and run it again",
         "Completion with error at",
         "Failed to complete run_iter_",
     ),

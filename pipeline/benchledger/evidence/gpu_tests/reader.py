@@ -1,10 +1,12 @@
 """How GPU tests are recognised, and described to their sender."""
 
 import functools
+import re
 from collections.abc import Callable
 
 from benchledger.core.errors import RejectedError
 from benchledger.core.ledger import Labels
+from benchledger.evidence.gpu_tests.dates import dated
 from benchledger.evidence.gpu_tests.other_forms import unread_in, why_refused
 from benchledger.evidence.gpu_tests.run import Reading, Run, as_parsed
 from benchledger.evidence.gpu_tests.schema import (
@@ -15,8 +17,11 @@ from benchledger.evidence.gpu_tests.schema import (
     report_id,
 )
 from benchledger.evidence.gpu_tests.tool import HarmlessError, Tool, all_tools, refusal
+from benchledger.evidence.gpu_tests.tools.kernel import without_chatter
 from benchledger.reading.frames import Frames, Parsed, Row
-from benchledger.reading.reader import Description, Document, Reader
+from benchledger.reading.reader import Describe, Description, Document, Reader
+
+_KIT_HEADING = re.compile(r"# benchledger kit on (\S{1,253}) at ([\dT:-]{19}Z)\n")
 
 
 def _claim(document: Document) -> Callable[[], Parsed] | None:
@@ -24,13 +29,23 @@ def _claim(document: Document) -> Callable[[], Parsed] | None:
         if read := tool.claim_json(document):
             return functools.partial(_parse_json, tool, read)
     text = document.text
-    tools = [tool for tool in all_tools() if tool.claims(text)]
+    tools = [tool for tool in all_tools() if not tool.is_aside and tool.claims(text)]
     if not any(tool.id_rank for tool in tools):
         tools = [tool for tool in all_tools() if tool in tools or tool.claims_leftover(text)]
     if tools:
-        return functools.partial(_parse_text, text, tools)
-    cause = why_refused(text)
+        return lambda: _parse_text(text, [*tools, *_aside(text)])
+    return None
+
+
+def _claim_rest(document: Document) -> Callable[[], Parsed] | None:
+    if tools := _aside(document.text):
+        return functools.partial(_parse_text, document.text, tools)
+    cause = why_refused(document.text)
     return refusal(cause) if cause else None
+
+
+def _aside(text: str) -> list[Tool]:
+    return [tool for tool in all_tools() if tool.is_aside and tool.claims(text)]
 
 
 def _parse_json(tool: Tool, read: Callable[[], Reading]) -> Parsed:
@@ -67,18 +82,34 @@ def _parse_text(text: str, tools: list[Tool]) -> Parsed:
         else:
             remedy = "" if ";" in str(each) else "; hand in all of it"
             unread.append(f"a damaged part: {each}{remedy}")
+    _stamp(text, runs)
     return as_parsed(" and ".join(kinds), runs, notes, [*unread_in(text, runs), *unread])
 
 
-def _describe(frames: Frames, host: str | None, _: Labels) -> dict[str, Description]:
+def _stamp(text: str, runs: list[Run]) -> None:
+    """The kit heads each file with its host and its time, which most tools do not state."""
+    found = _KIT_HEADING.match(text)
+    if not found or _KIT_HEADING.search(text, found.end()):
+        return
+    for run in runs:
+        if run.report.get("is_local_time") is not False:
+            run.report |= dated(found[2])
+            # The same output at another time is another test.
+            run.report["report_id"] = report_id(f"{found[0]}{run.report['report_id']}".encode())
+        if run.report.get("node_count", 1) == 1:
+            run.report["hostname"] = found[1]
+
+
+def _describe(frames: Frames, _: Labels) -> dict[str, Describe]:
     files: dict[str, list[Row]] = {}
     if Report in frames:
         inventories = set(frames[Inventory]["report_id"]) if Inventory in frames else set()
+        loaded = set(frames[Report].filter("is_load_test")["hostname"])
         columns = "sha256", "report_id", "hostname", "gpu_count", "node_count"
         for row in frames[Report].select(columns).iter_rows(named=True):
-            row["is_inventory"] = row["report_id"] in inventories
+            row["is_inventory"] = row["report_id"] in inventories and row["hostname"] not in loaded
             files.setdefault(row["sha256"], []).append(row)
-    return {digest: _description(runs, host) for digest, runs in files.items()}
+    return {digest: functools.partial(_description, runs) for digest, runs in files.items()}
 
 
 def _description(runs: list[Row], host: str | None) -> Description:
@@ -98,12 +129,14 @@ def _description(runs: list[Row], host: str | None) -> Description:
     if len(runs) > 1:
         return Description(f"{len(runs)} runs in {place}", notes)
     count = f"{gpus} GPUs" if gpus != 1 else "1 GPU"
-    return Description(f"{count if gpus else 'a run'} in {place}", notes)
+    return Description(f"{count} in {place}" if gpus else f"of {place}", notes)
 
 
 READER = Reader(
     FILE_MODELS,
     claim=_claim,
+    claim_rest=_claim_rest,
+    abridge=without_chatter,
     describe=_describe,
     from_settings={Thresholds: lambda settings: settings.gpu.model_dump()},
 )

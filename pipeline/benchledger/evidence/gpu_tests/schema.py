@@ -96,6 +96,8 @@ class Report(RunFrame):
     interconnect_max_busbw_gbps: float = measure()
     server_power_available: bool = optional()
     server_power_json: str = optional()
+    bus_ids: list[str] = optional()
+    """The PCI addresses of an all-reduce's GPUs, if it ran in one server."""
 
     class Config:
         name = "gpu_reports"
@@ -230,6 +232,8 @@ class Node(RunFrame):
 
     hostname: str
     gpus: int = _count()
+    has_crashed: bool = optional()
+    """Null unless the log of a crash names its cause's node."""
 
     class Config:
         name = "gpu_nodes"
@@ -308,6 +312,44 @@ class DcgmResult(RunFrame):
         name = "gpu_dcgm_results"
 
 
+class KernelError(RunFrame):
+    """One kind of error at one PCI address, however many lines of a kernel log state it."""
+
+    bus_id: str = optional()
+    uuid: str = optional()
+    code: str
+    lines: int = measure(1, MAX_COUNT, required=True)
+    message: str
+
+    class Config:
+        name = "gpu_kernel_errors"
+
+
+class NvLinks(RunFrame):
+    """The links of one GPU."""
+
+    index: int
+    active_links: int
+    inactive_links: list[str]
+    slowest_gb_per_s: float = measure()
+
+    class Config:
+        name = "gpu_nvlinks"
+
+
+class Port(RunFrame):
+    """One port of a network adapter. The rate of one that is down means nothing."""
+
+    adapter: str
+    port: int
+    is_up: bool
+    gbit_per_s: float = measure(0, 100_000)
+    link_layer: str = optional()
+
+    class Config:
+        name = "gpu_ports"
+
+
 Thresholds = settings_frame("gpu_thresholds", GpuThresholds)
 
 
@@ -321,4 +363,7 @@ FILE_MODELS = (
     UntiedResult,
     Inventory,
     DcgmResult,
+    KernelError,
+    NvLinks,
+    Port,
 )

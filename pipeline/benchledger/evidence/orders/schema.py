@@ -21,6 +21,9 @@ class OrderLine(RowFrame):
     sold_on_result_id: str = optional(str_length=_NAME)
     min_load_s: float = positive()
     required_tools: str = optional(str_length=_NAME)
+    network_ports: int = optional(gt=0, le=4096)
+    network_gbit_per_s: float = positive()
+    min_fabric_busbw_gb_per_s: float = positive()
 
     class Config:
         name = "orders"

@@ -12,12 +12,12 @@ from benchledger.core.ledger import Labels
 from benchledger.evidence.reference import schema
 from benchledger.evidence.reference.parse import FILE_MODELS
 from benchledger.reading.frames import Frames, table_name, to_frame
-from benchledger.reading.reader import Description
+from benchledger.reading.reader import Describe, Description
 
 _MACROS = ("identifiers", "names", "extended_seed")
 
 
-def describe(frames: Frames, _host: str | None, _labels: Labels) -> dict[str, Description]:
+def describe(frames: Frames, _: Labels) -> dict[str, Describe]:
     models = frames.keys() & set(FILE_MODELS) - {schema.Price}
     if not models:
         return {}
@@ -25,15 +25,19 @@ def describe(frames: Frames, _host: str | None, _labels: Labels) -> dict[str, De
 
     aliases = frames.get(schema.AcceleratorAlias) if schema.Accelerator in frames else None
     aliases = to_frame(schema.AcceleratorAlias, []) if aliases is None else aliases
-    described = {}
+    described: dict[str, Describe] = {}
     with duckdb.connect() as connection:
         for model in models:
             for (digest,), rows in frames[model].group_by("sha256"):
                 tables = {table_name(schema.AcceleratorAlias): aliases, table_name(model): rows}
                 count = "1 row" if rows.height == 1 else f"{rows.height:,} rows"
                 replaced = _replaced(connection, table_name(model), tables)
-                described[str(digest)] = Description(count, replaced)
+                described[str(digest)] = functools.partial(_description, count, replaced)
     return described
+
+
+def _description(count: str, replaced: list[str], _host: str | None) -> Description:
+    return Description(count, replaced)
 
 
 @functools.cache

@@ -1,6 +1,7 @@
 """How serving runs are recognised, and described to their sender."""
 
 from collections.abc import Callable
+from functools import partial
 
 import polars as pl
 
@@ -8,7 +9,7 @@ from benchledger.core.ledger import Labels
 from benchledger.evidence.serving import console, results
 from benchledger.evidence.serving.schema import ServingResult
 from benchledger.reading.frames import Frames, Parsed
-from benchledger.reading.reader import Description, Document, Reader
+from benchledger.reading.reader import Describe, Description, Document, Reader
 
 
 def _claim(document: Document) -> Callable[[], Parsed] | None:
@@ -21,7 +22,7 @@ def _claim(document: Document) -> Callable[[], Parsed] | None:
     return None
 
 
-def _describe(frames: Frames, host: str | None, labels: Labels) -> dict[str, Description]:
+def _describe(frames: Frames, labels: Labels) -> dict[str, Describe]:
     if ServingResult not in frames:
         return {}
     files = (
@@ -29,21 +30,22 @@ def _describe(frames: Frames, host: str | None, labels: Labels) -> dict[str, Des
         .group_by("sha256")
         .agg(pl.len(), pl.col("file_model").drop_nulls().n_unique())
     )
-    described = {}
-    for digest, runs, models in files.iter_rows():
-        stated = {
-            "--chip NAME": labels.chip or host,
-            "--accelerators N": labels.accelerators,
-            "--model M": labels.model or models,
-            "--precision P": labels.precision,
-        }
-        notes = []
-        if missing := [flag for flag, value in stated.items() if not value]:
-            notes.append(f"to be ranked it needs {' '.join(missing)} (earlier labels still hold)")
-        if labels.model and models > 1:
-            notes.append("it names several models, so a run that names one keeps its own")
-        described[digest] = Description("1 run" if runs == 1 else f"{runs:,} runs", notes)
-    return described
+    return {row[0]: partial(_description, row[1], row[2], labels) for row in files.iter_rows()}
+
+
+def _description(runs: int, models: int, labels: Labels, host: str | None) -> Description:
+    stated = {
+        "--chip NAME": labels.chip or host,
+        "--accelerators N": labels.accelerators,
+        "--model M": labels.model or models,
+        "--precision P": labels.precision,
+    }
+    notes = []
+    if missing := [flag for flag, value in stated.items() if not value]:
+        notes.append(f"to be ranked it needs {' '.join(missing)} (earlier labels still hold)")
+    if labels.model and models > 1:
+        notes.append("it names several models, so a run that names one keeps its own")
+    return Description("1 run" if runs == 1 else f"{runs:,} runs", notes)
 
 
 READER = Reader((ServingResult,), claim=_claim, describe=_describe)

@@ -2,16 +2,14 @@
 
 import contextlib
 import fcntl
-import fnmatch
 import functools
 import logging
 import os
-import re
 import signal
 import stat
 import sys
 import time
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -33,54 +31,22 @@ from benchledger.core.ledger import (
 from benchledger.core.limits import check_size
 from benchledger.ingest.uploads.admission import Admission
 from benchledger.ingest.uploads.api_keys import to_store
+from benchledger.ingest.uploads.archives import is_archive, unpacked
 from benchledger.ingest.uploads.standing import NOT_READABLE, host_key
+from benchledger.ingest.uploads.trees import REASON_SUFFIX, File, place_of, printable, walk
 
 log = logging.getLogger(__name__)
 
 SETTLE_S = 2.0
 # NFS may refuse leases on any file, so a refusal holds a file back only this long.
 STALLED_COPY_S = 3600
-HOSTS_FOLDER = "hosts"
-"""A file in `inbox/hosts/NAME/` is from the server NAME."""
-ATTACHMENTS_FOLDER = "attachments"
-"""A file in `inbox/hosts/NAME/attachments/` is kept for that server, as with `add --attach`."""
-REASON_SUFFIX = ".rejected.txt"
-LITTER = (
-    *(".*", "~*", "*~", "#*#", "*.sw?", "*.bak", "thumbs.db", "desktop.ini", "__macosx"),
-    "lost+found",
-    *("*.tmp", "*.part", "*.partial", "*.filepart", "*.crdownload", "*:zone.identifier"),
-    *("mlperf_log_accuracy.json", "mlperf_log_trace.json"),  # LoadGen leaves them beside its logs
-    f"*{REASON_SUFFIX}",
-)
-_LITTER = re.compile("|".join(map(fnmatch.translate, LITTER)), re.IGNORECASE)
-
-
-def is_litter(name: str) -> bool:
-    return _LITTER.match(name) is not None
-
-
-def walk(folder: Path) -> Iterator[Path]:
-    """The files below a folder, in order, without editors' and browsers' leftovers."""
-    return map(Path, _walk(folder))
-
-
-def _walk(folder: Path) -> Iterator[str]:
-    """A folder that may not be listed stands for its files, so that it is refused by name."""
-    errors: list[OSError] = []
-    for parent, folders, names in os.walk(folder, onerror=errors.append):
-        folders[:] = sorted(name for name in folders if not is_litter(name))
-        yield from (f"{parent}/{name}" for name in sorted(names) if not is_litter(name))
-    yield from (each.filename for each in errors if isinstance(each, PermissionError))
-
-
-def printable(name: str) -> str:
-    """A file name may be any bytes."""
-    return name.encode(errors="replace").decode()
 
 
 class _Seen(msgspec.Struct, array_like=True):
     version: str
     upload_id: str
+    members: list[tuple[str, str | None]] = []
+    """Of an archive: the id and the host of each file, which stand in its place."""
 
 
 @dataclass(frozen=True)
@@ -103,9 +69,11 @@ class Inbox:
             for count, (path, status) in enumerate(waiting.items()):
                 if count and count % 1000 == 0:
                     log.info("Storing the inbox: %d of %d files", count, len(waiting))
-                if entry := self._store(ledger, path, status, batch):
-                    seen[self._key(path)] = _Seen(_version(status), entry.id)
-                    entries.append(entry)
+                if stored := self._store(ledger, path, status, batch):
+                    seen[self._key(path)] = _Seen(_version(status), stored[0].id)
+                    if stored[0].name != printable(self._name(path)):
+                        seen[self._key(path)].members = [(each.id, each.host) for each in stored]
+                    entries += stored
             admitted = Admission(ledger).admit(entries)
             self._save(seen)
             return sum(each is not None for each in admitted)
@@ -121,16 +89,17 @@ class Inbox:
                 with contextlib.suppress(PermissionError):  # another user's folder
                     if not _is_unchanged(path, seen.version):
                         del remaining[key]
-                    elif problems.get(self._arrival(path, seen)) == []:
+                    elif all(problems.get(each) == [] for each in self._arrivals(path, seen)):
                         Path(path).unlink(missing_ok=True)
                         del remaining[key]
 
             wait_together(remove_if_clean, list(paths), SYNC_THREADS)
             notes: dict[str, list[str]] = {_note_beside(path): [] for path in paths.values()}
             for key, seen in remaining.items():
-                if reasons := problems.get(self._arrival(paths[key], seen)):
-                    heading = f"Upload {seen.upload_id}: {printable(self._name(paths[key]))}"
-                    notes[_note_beside(paths[key])] += [heading, *reasons, ""]
+                for arrival in self._arrivals(paths[key], seen):
+                    if reasons := problems.get(arrival):
+                        heading = f"Upload {arrival[0]}: {printable(self._name(paths[key]))}"
+                        notes[_note_beside(paths[key])] += [heading, *reasons, ""]
             for note, lines in notes.items():
                 with contextlib.suppress(PermissionError):
                     if lines:
@@ -145,7 +114,8 @@ class Inbox:
             remaining, removed = self._seen(), []
             for key, seen in list(remaining.items()):
                 path = self._path(key)
-                if self._arrival(path, seen) in withdrawn and _is_unchanged(path, seen.version):
+                is_withdrawn = all(each in withdrawn for each in self._arrivals(path, seen))
+                if is_withdrawn and _is_unchanged(path, seen.version):
                     with contextlib.suppress(PermissionError):
                         Path(path).unlink(missing_ok=True)
                         removed.append(path)
@@ -161,19 +131,19 @@ class Inbox:
         versions = {key: seen.version for key, seen in self._seen().items()}
         return {
             path: status
-            for path in _walk(self.home.inbox)
+            for path in walk(self.home.inbox)
             if (status := _status(path)) and _version(status) != versions.get(self._key(path))
         }
 
     def _store(
         self, ledger: Ledger, path: str, status: os.stat_result, batch: str
-    ) -> Arriving | None:
-        """None for a file that is still being written, or is no longer as `status` found it."""
+    ) -> list[Arriving]:
+        """Nothing for a file that is still being written, or is no longer as `status` found it."""
         name = printable(self._name(path))
-        host, is_attached = _host_of(name), _is_attachment(name)
+        host, is_attached = place_of(name)
         stamped: dict[str, Any] = {"batch": batch, "modified_ns": status.st_mtime_ns}
         if not _is_unchanged(path, _version(status)):
-            return None
+            return []
         try:
             if stat.S_ISDIR(status.st_mode):
                 raise RejectedError("the folder is not readable")
@@ -181,21 +151,21 @@ class Inbox:
                 raise RejectedError("it is a link or a special file; copy the file itself")
             with open(path, "rb", buffering=0) as file:
                 if _age_s(status) < STALLED_COPY_S and _has_writer(file.fileno()):
-                    return None
+                    return []
                 check_size(status.st_size)
                 data = file.read()
         except FileNotFoundError:
-            return None
+            return []
         except (RejectedError, PermissionError) as error:
             reason = str(error) if isinstance(error, RejectedError) else NOT_READABLE
-            return Refusal(name, reason, host, is_attached=is_attached, **stamped, at=utc_now())
+            return [Refusal(name, reason, host, is_attached=is_attached, **stamped, at=utc_now())]
         if not _is_unchanged(path, _version(status)):
-            return None
-        data, of_keys = to_store(data, ledger)
-        if of_keys:
-            log.warning("%s: %s", name, of_keys)
-        digest = ledger.store(data)
-        return Upload(digest, name, "inbox", host, is_attached=is_attached, **stamped, at=utc_now())
+            return []
+        files = [File(name, data, status.st_mtime_ns, host, is_attached)]
+        if is_archive(data) and not is_attached:
+            with contextlib.suppress(RejectedError):  # kept whole, it is rejected with its cause
+                files = unpacked(files[0])
+        return [_upload(ledger, file, batch) for file in files]
 
     @functools.cached_property
     def _prefix(self) -> str:
@@ -204,8 +174,9 @@ class Inbox:
     def _name(self, path: str) -> str:
         return path.removeprefix(self._prefix)
 
-    def _arrival(self, path: str, seen: _Seen) -> tuple[str, str | None]:
-        return seen.upload_id, host_key(_host_of(printable(self._name(path))))
+    def _arrivals(self, path: str, seen: _Seen) -> list[tuple[str, str | None]]:
+        arrivals = seen.members or [(seen.upload_id, place_of(self._name(path))[0])]
+        return [(upload_id, host_key(host)) for upload_id, host in arrivals]
 
     def _key(self, path: str) -> str:
         return os.fsencode(self._name(path)).hex()
@@ -223,15 +194,17 @@ class Inbox:
         write_atomically(self.home.state / "inbox.json", msgspec.json.encode(seen))
 
 
-def _host_of(name: str) -> str | None:
-    folders = name.split("/")[:-1]
-    if len(folders) > 1 and folders[0].lower() == HOSTS_FOLDER:
-        return folders[1].strip() or None
-    return None
-
-
-def _is_attachment(name: str) -> bool:
-    return _host_of(name) is not None and name.lower().split("/")[:-1][2:3] == [ATTACHMENTS_FOLDER]
+def _upload(ledger: Ledger, file: File, batch: str) -> Upload:
+    data, of_keys = to_store(file.data, ledger)
+    if of_keys:
+        log.warning("%s: %s", file.name, of_keys)
+    return Upload(
+        *(ledger.store(data), file.name, "inbox", file.host),
+        is_attached=file.is_attached,
+        batch=batch,
+        modified_ns=file.modified_ns,
+        at=utc_now(),
+    )
 
 
 def _note_beside(path: str) -> str:

@@ -4,15 +4,15 @@ A file with nothing valid in it is refused. It is kept all the same if it is abo
 order, as it may hold a failure; otherwise its sender still has it, and is told why.
 """
 
+import contextlib
 import functools
 import itertools
 import os
 import re
 import stat
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from benchledger.core import http
 from benchledger.core.addresses import public_address
@@ -25,10 +25,11 @@ from benchledger.core.settings import Fetch
 from benchledger.ingest.staging import BATCH_FILES
 from benchledger.ingest.uploads.admission import Admission, Admitted
 from benchledger.ingest.uploads.api_keys import to_store
-from benchledger.ingest.uploads.inbox import printable, walk
+from benchledger.ingest.uploads.archives import is_archive, unpacked
 from benchledger.ingest.uploads.recognise import NEEDS_ADMIN, READERS, parse_evidence, parse_upload
 from benchledger.ingest.uploads.sending import Sending
 from benchledger.ingest.uploads.standing import NOT_READABLE, Standing, first_uploads, host_key
+from benchledger.ingest.uploads.trees import File, place_of, printable, walk
 from benchledger.ingest.uploads.unread import holding_problem
 from benchledger.reading.frames import (
     Frames,
@@ -38,13 +39,8 @@ from benchledger.reading.frames import (
     describe_rejection,
     read_batch,
 )
+from benchledger.reading.reader import Description
 from benchledger.sources import UPLOADED
-
-
-class File(NamedTuple):
-    name: str
-    data: bytes
-    modified_ns: int | None = None
 
 
 @dataclass
@@ -58,6 +54,7 @@ class Receipt:
     contents: str | None = None
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    archive: str | None = None
 
 
 class Intake:
@@ -73,6 +70,7 @@ class Intake:
         screen: Callable[[Frames, Receipt], None] | None = None,
     ) -> list[Receipt]:
         """Returns once the files are durable. `screen` may turn a receipt down before that."""
+        files = [each for file in files for each in _opened(file, sending)]
         cleaned = [to_store(file.data, self.ledger) for file in files]
         files = [file._replace(data=data) for file, (data, _) in zip(files, cleaned, strict=True)]
         digests = [sha256(file.data) for file in files]
@@ -90,20 +88,22 @@ class Intake:
         receipts: list[Receipt] = []
         kept: list[tuple[Receipt, Upload]] = []
         for digest, file, (_, of_keys) in zip(digests, files, cleaned, strict=True):
-            receipts.append(receipt := read[digest].receipt(file.name))
+            own = replace(read[digest], sending=_of_file(sending, file))
+            receipts.append(receipt := own.receipt(file))
             if screen and receipt.status == "stored":
                 screen(frames, receipt)
-            if receipt.status == "stored" or read[digest].is_kept_unread:
+            if receipt.status == "stored" or own.is_kept_unread:
                 receipt.upload_id = self.ledger.store(file.data)[:ID_LENGTH]
                 receipt.notes += [of_keys] if of_keys else []
-                kept.append((receipt, read[digest].entry(file)))
+                kept.append((receipt, own.entry(file)))
         admitted = self._admission.admit([entry for _, entry in kept])
         standings = {
-            digest: self._standing(entry, read[digest].row["named_hosts"])
-            for digest, entry in {entry.sha256: entry for _, entry in kept}.items()
+            key: self._standing(entry, read[entry.sha256].row["named_hosts"])
+            for key, entry in {(entry.sha256, entry.host): entry for _, entry in kept}.items()
         }
         for (receipt, entry), outcome in zip(kept, admitted, strict=True):
-            _complete(receipt, outcome, standings[entry.sha256], read[entry.sha256].holds_back)
+            standing = standings[entry.sha256, entry.host]
+            _complete(receipt, outcome, standing, read[entry.sha256].holds_back)
         return receipts
 
     def refuse(
@@ -127,20 +127,23 @@ class Intake:
         """Files, folders and URLs, in parts that are bounded in count and in bytes."""
         part: list[File] = []
         size_bytes = 0
-        for place in itertools.chain.from_iterable(map(_expand, places)):
+        for place, below in itertools.chain.from_iterable(map(_expand, places)):
+            host, is_attached = (None, False) if sending.host else place_of(below)
             name = printable(public_address(place) if "://" in place else place)
             modified_ns = None if _is_url(place) else _modified_ns(place)
             try:
                 data = http.get(place, policy).body if _is_url(place) else _read(place)
             except BenchledgerError as error:
                 if isinstance(error, RejectedError) and not _is_url(place):
-                    yield self.refuse(name, str(error), sending, modified_ns)
+                    own = _of_file(sending, File(name, b"", None, host, is_attached))
+                    yield self.refuse(name, str(error), own, modified_ns)
                 else:
                     yield Receipt(name, problems=[str(error)])
                 continue
-            part.append(File(name, data, modified_ns))
-            size_bytes += len(data)
-            if len(part) == BATCH_FILES or size_bytes > MAX_FILE_BYTES:
+            files = _opened(File(name, data, modified_ns, host, is_attached), sending)
+            part += files
+            size_bytes += sum(len(each.data) for each in files)
+            if len(part) >= BATCH_FILES or size_bytes > MAX_FILE_BYTES // 4:
                 yield from self.receive(part, sending)
                 part, size_bytes = [], 0
         if part:
@@ -157,8 +160,7 @@ class _Read:
     row: Row
     sending: Sending
     rejections: list[Row] = field(default_factory=list)
-    contents: str | None = None
-    notes: Sequence[str] = ()
+    describe: Callable[[str | None], Description] | None = None
 
     @property
     def holds_back(self) -> bool:
@@ -175,8 +177,9 @@ class _Read:
         source = UPLOADED.get(self.row["source"])
         return not self.row["valid_rows"] or bool(source and source.judges_hosts)
 
-    def receipt(self, name: str) -> Receipt:
-        count, notes = self.row["valid_rows"], [self.row["warning"], *self.notes]
+    def receipt(self, file: File) -> Receipt:
+        described = self.describe(self.sending.host) if self.describe else Description("")
+        count, notes = self.row["valid_rows"], [self.row["warning"], *described.notes]
         if count and self.sending.attach:
             notes.append("it is evidence, so what can be read of it counts as usual")
         if count and self.sending.tested_at and not self.takes_a_date:
@@ -184,12 +187,13 @@ class _Read:
         elif count and self.sending.tested_at and not self.row["can_recur"]:
             notes.append("it has a date of its own, which stays unless it is doubtful")
         return Receipt(
-            name,
+            file.name,
             status="stored" if count else "refused",
             kind=self.row["kind"],
-            contents=self.contents or ("1 row" if count == 1 else f"{count:,} rows"),
+            contents=described.contents or ("1 row" if count == 1 else f"{count:,} rows"),
             problems=list(dict.fromkeys(map(describe_rejection, self.rejections))),
             notes=list(filter(None, notes)),
+            archive=file.archive,
         )
 
     def entry(self, file: File) -> Upload:
@@ -205,14 +209,29 @@ class _Read:
         )
 
 
+def _opened(file: File, sending: Sending) -> list[File]:
+    """An archive that cannot be read stays whole, and is refused with its cause like any file."""
+    is_kept_whole = file.is_attached or sending.attach or file.archive or not sending.keeps_unread
+    if is_archive(file.data) and not is_kept_whole:
+        with contextlib.suppress(RejectedError):
+            return unpacked(file)
+    return [file]
+
+
+def _of_file(sending: Sending, file: File) -> Sending:
+    if not file.host:
+        return sending
+    return replace(sending, host=file.host, attach=file.is_attached or sending.attach)
+
+
 def _read_files(frames: Frames, sending: Sending) -> dict[str, _Read]:
     """By SHA-256."""
     read = {row["sha256"]: _Read(row, sending) for row in frames[ParsedFile].iter_rows(named=True)}
     for rejection in frames[Rejection].sort("source_row").iter_rows(named=True):
         read[rejection["sha256"]].rejections.append(rejection)
     for reader in READERS.values():
-        for digest, description in reader.describe(frames, sending.host, sending.labels).items():
-            read[digest].contents, read[digest].notes = description.contents, description.notes
+        for digest, describe in reader.describe(frames, sending.labels).items():
+            read[digest].describe = describe
     return read
 
 
@@ -252,10 +271,15 @@ def _is_url(place: str) -> bool:
     return re.match(r"https?://", place, re.IGNORECASE) is not None
 
 
-def _expand(place: str) -> list[str]:
+def _expand(place: str) -> list[tuple[str, str]]:
+    """Each file, with its path from the given folder's own name down."""
     # Path.is_dir raises for a path that may not be searched, which `_read` refuses by name.
-    is_folder = not _is_url(place) and os.path.isdir(place)  # noqa: PTH112
-    return (list(map(str, walk(Path(place)))) if is_folder else None) or [place]
+    if _is_url(place) or not os.path.isdir(place):  # noqa: PTH112
+        return [(place, "")]
+    folder = Path(place)
+    top = folder.resolve().name
+    paths = map(Path, walk(folder))
+    return [(str(each), f"{top}/{each.relative_to(folder)}") for each in paths] or [(place, "")]
 
 
 def _modified_ns(place: str) -> int | None:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import msgspec
 
-from benchledger.core.ledger import Entry, Retraction, Upload, Waiver
+from benchledger.core.ledger import Entry, Retraction, Signoff, Upload, Waiver
 from benchledger.ingest.uploads.standing import Standing, retractions_in_force
 from benchledger.reading.frames import Frame, Row, optional
 
@@ -71,6 +71,23 @@ class WaiverRow(Frame):
         name = "waivers"
 
 
+class SignoffRow(Frame):
+    """One server of a signed order, as it was then."""
+
+    signoff_id: str
+    order_name: str
+    signed_by: str
+    signed_at: datetime
+    server_name: str
+    status: str
+    gpu_ids: list[str]
+    share_of_peak_pct: float = optional()
+    busbw_gb_per_s: float = optional()
+
+    class Config:
+        name = "signoffs"
+
+
 def arrival_row(arrival: Standing, is_set_aside: bool) -> Row:
     entry = arrival.entry
     row: Row = {
@@ -125,4 +142,19 @@ def waiver_rows(entries: Sequence[Entry]) -> list[Row]:
         for entry in entries
         if isinstance(entry, Waiver)
         for finding in entry.covers
+    ]
+
+
+def signoff_rows(entries: Sequence[Entry]) -> list[Row]:
+    return [
+        {
+            "signoff_id": entry.id,
+            "order_name": entry.order_name,
+            "signed_by": entry.by,
+            "signed_at": entry.at,
+            **msgspec.structs.asdict(server),
+        }
+        for entry in entries
+        if isinstance(entry, Signoff)
+        for server in entry.servers
     ]

@@ -6,6 +6,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from benchledger.core.errors import RejectedError
+from benchledger.ingest.uploads.archives import is_archive, unpacked
+from benchledger.ingest.uploads.trees import File
 from benchledger.reading import tables
 from benchledger.reading.frames import (
     ANY_FAULT,
@@ -38,6 +40,11 @@ def parse_upload(
     """`uploaded_at` is when the bytes first came, so that a rebuild reads them as `add` did."""
     if not data or data.isspace():
         raise RejectedError("the file is empty")
+    if is_archive(data):  # only one that could not be opened, or that is attached, gets here
+        unpacked(File("", data))
+        raise RejectedError("this archive was kept whole, and its files not read; add it by itself")
+    for reader in READERS.values():
+        data = reader.abridge(data)
     name, parse = _only_claim(Document(data), is_evidence_only)
     try:
         parsed = parse()
@@ -76,6 +83,8 @@ def _only_claim(document: Document, is_evidence_only: bool) -> tuple[str, Callab
         raise
     for name, table in found.items():
         claims.setdefault(name, functools.partial(_parse_table, READERS[name], table))
+    if not claims:
+        claims = {n: parse for n, each in READERS.items() if (parse := each.claim_rest(document))}
     if is_evidence_only:
         _require_evidence(claims)
     if len(claims) > 1:

@@ -7,7 +7,7 @@ import hmac
 import logging
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import polars as pl
@@ -25,9 +25,10 @@ from benchledger.core.ledger import Labels, Ledger, Upload
 from benchledger.core.limits import check_size
 from benchledger.evidence.saib.schema import LlmRow, ProfileRow, VisionRow
 from benchledger.ingest.staging import UPLOADS_STORE, Store
-from benchledger.ingest.uploads.intake import File, Intake, Receipt
+from benchledger.ingest.uploads.intake import Intake, Receipt
 from benchledger.ingest.uploads.recognise import parse_upload
 from benchledger.ingest.uploads.sending import Sending, check_host, check_labels, check_tested_at
+from benchledger.ingest.uploads.trees import File
 from benchledger.reading.frames import Frame, Frames, ParsedFile, Parser, read_batch
 
 log = logging.getLogger(__name__)
@@ -67,10 +68,10 @@ class _Receiver:
             seen.append(frames)
 
         seen: list[Frames] = []
-        [receipt] = self.intake.receive([file], sending, screen)
-        if seen and receipt.status == "stored":
+        receipts = self.intake.receive([file], sending, screen)
+        if seen and any(each.status == "stored" for each in receipts):
             self._index(seen[0])
-        return receipt
+        return _of_archive(file.name, receipts) if receipts[0].archive else receipts[0]
 
     def _index_ledger(self) -> None:
         """Learn the runs that came by other routes, from staging where it has read them."""
@@ -91,6 +92,24 @@ class _Receiver:
         self.indexed_files.update(frames[ParsedFile]["sha256"])
         for model in frames.keys() & RUN_MODELS:
             self.descriptions |= _descriptions(frames[model])
+
+
+@dataclass
+class _ArchiveReceipt(Receipt):
+    files: list[Receipt] = field(default_factory=list)
+
+
+def _of_archive(name: str, receipts: list[Receipt]) -> Receipt:
+    """It is refused if any file in it is, though the others are stored."""
+    statuses = {each.status for each in receipts}
+    return _ArchiveReceipt(
+        name,
+        next(each for each in ("refused", "stored", "duplicate") if each in statuses),
+        kind="archive",
+        contents=f"{len(receipts):,} files",
+        problems=[f"{each.name}: {problem}" for each in receipts for problem in each.problems],
+        files=receipts,
+    )
 
 
 def _descriptions(runs: pl.DataFrame) -> set[tuple[Any, ...]]:

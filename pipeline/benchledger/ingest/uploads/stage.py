@@ -18,9 +18,11 @@ from benchledger.ingest.uploads.inbox import Inbox
 from benchledger.ingest.uploads.journal_tables import (
     Arrival,
     RetractionRow,
+    SignoffRow,
     WaiverRow,
     arrival_row,
     retraction_rows,
+    signoff_rows,
     waiver_rows,
 )
 from benchledger.ingest.uploads.recognise import NEEDS_ADMIN, READERS, parse_evidence, parse_upload
@@ -39,10 +41,11 @@ from benchledger.reading.frames import (
 from benchledger.reading.text import at_any_depth
 from benchledger.sources import UPLOADED
 
+_OF_HOSTS = (UnreadFile, WaiverRow, SignoffRow)
 MODELS_BY_SOURCE: dict[str, tuple[type[Frame], ...]] = {
     UPLOADS_STORE: (Arrival, RetractionRow),
     **{
-        name: (*READERS[name].models, *((UnreadFile, WaiverRow) if source.judges_hosts else ()))
+        name: (*READERS[name].models, *(_OF_HOSTS if source.judges_hosts else ()))
         for name, source in UPLOADED.items()
     },
 }
@@ -140,6 +143,7 @@ class _Staging:
         self.home, self.evidence, self.set_aside = home, evidence, set_aside
         self.entries = entries
         self.retractions, self.waivers = retraction_rows(entries), waiver_rows(entries)
+        self.signoffs = signoff_rows(entries)
         self.arrivals: list[Row] = []
         self.unread: list[Row] = []
         uploads = [each for each in entries if isinstance(each, Upload)]
@@ -204,7 +208,7 @@ class _Staging:
         others = {row["upload_id"] for row in self.arrivals} - ids
         facts: dict[type[Frame], list[Row]] = {}
         if UPLOADED[name].judges_hosts:
-            facts = {UnreadFile: self.unread, WaiverRow: self.waivers}
+            facts = {UnreadFile: self.unread, WaiverRow: self.waivers, SignoffRow: self.signoffs}
         else:
             others |= {row["waiver_id"] for row in self.waivers}
         facts |= {
@@ -226,7 +230,7 @@ class _Staging:
 
     def stage_overview(self, parts: Parts) -> StagedState:
         store = Store(self.home, UPLOADS_STORE)
-        journal = self.arrivals, self.retractions, self.waivers
+        journal = self.arrivals, self.retractions, self.waivers, self.signoffs
         digest = store.digest(self._versions(set(self.owners)), *journal)
         if (state := store.state()) and state.digest == digest:
             return state

@@ -19,6 +19,12 @@ function acceptingPart() {
   return [ordersSection(), glanceSection(), serversSection()];
 }
 
+function sinceSigning(signoff) {
+  const signed = `Signed by ${signoff.signed_by} on ${day(signoff.signed_at)}.`;
+  const since = signoff.changes ? "Since then:" : "Nothing has changed since.";
+  return [detail(`${signed} ${since}`), (signoff.changes ?? []).map((change) => detail(change))];
+}
+
 function ordersSection() {
   if (!data.orders.length) return null;
   const progress = (order) => {
@@ -31,6 +37,7 @@ function ordersSection() {
       detail(countsText(counts)),
       order.with_waivers > 0 && detail(`${number(order.with_waivers)} with a waiver`),
       order.problem && detail(`Its table is incomplete (${order.problem}).`),
+      where(data.signoffs, { order_name: order.order_name }).map(sinceSigning),
     ];
   };
   const standing = (order) =>

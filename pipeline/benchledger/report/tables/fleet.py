@@ -6,6 +6,13 @@ _IS_HELD = "server_name in (select server_name from gpu_servers where status <> 
 
 QUERIES = {
     "orders": "from order_progress order by is_accepted, order_name",
+    "signoffs": """
+        select
+            order_name, signoff_id, signed_by, signed_at,
+            list(server_name || ': ' || changes order by server_name) filter (changes is not null)
+                as changes
+        from signoffs where is_latest group by all order by all
+    """,
     "order_servers": """
         select order_name, server_name, vendor, ordered_accelerator, ordered_gpus, upload_id
         from order_servers order by all

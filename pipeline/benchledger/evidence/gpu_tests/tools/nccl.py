@@ -3,7 +3,6 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -19,9 +18,8 @@ from benchledger.evidence.gpu_tests.capture import (
 from benchledger.evidence.gpu_tests.dates import dated
 from benchledger.evidence.gpu_tests.run import Reading, Run
 from benchledger.evidence.gpu_tests.schema import AllReduceSize, Node
-from benchledger.evidence.gpu_tests.tool import HarmlessError, Tool, refusal
+from benchledger.evidence.gpu_tests.tool import HarmlessError, Tool
 from benchledger.reading.frames import Row, known_columns
-from benchledger.reading.reader import Document
 
 _NAMED = re.compile(r"Collective test starting: {0,9}(\w{1,60})")
 _PARAMETERS = re.compile(r"nThread \d{1,9} nGpus \d")
@@ -32,7 +30,7 @@ _RANK = re.compile(
 )
 _HEADER = re.compile(r"\b(?:size[ \t]{1,40}count|bytes[ \t]{1,40}N)[ \t].{0,200}?busbw.{0,300}")
 _OLD_NAMES = {"bytes": "size", "op": "redop", "cputime": "time"}
-_USUAL_COLUMNS = [
+USUAL_COLUMNS = [
     "size",
     "count",
     "type",
@@ -54,6 +52,8 @@ _FAILURE = re.compile(
 _FAILED_HOST = re.compile(
     r"(?<![\w.-])(\w[\w.-]{0,252}): Test (?:NCCL |CUDA |HIP )?(?:failure|timeout)"
 )
+# When one node dies, the others report a network error or a time-out.
+_OWN_FAILURE = re.compile(r"(?i)(?:cuda|hip) (?:failure|error)")
 # These also appear in runs that end well, so they only explain one that did not.
 _COMPLAINT = re.compile(
     r"(?:NCCL WARN|Segmentation fault|exited on signal|Invalid number of).{0,300}"
@@ -93,6 +93,7 @@ class _Test:
     failure: str | None = None
     complaint: str | None = None
     failed_hosts: dict[str, None] = field(default_factory=dict)
+    crashed_hosts: set[str] = field(default_factory=set)
     time: str | None = None
     _cells: list[str] = field(default_factory=list)
 
@@ -111,7 +112,10 @@ class _Test:
         self.time = line.time if line.time and self.verdict is None else self.time
         if failure := _FAILURE.search(text):
             self.failure = self.failure or failure[0].strip()
-            self.failed_hosts |= dict.fromkeys(_FAILED_HOST.findall(line.raw)[:1])
+            named_hosts = _FAILED_HOST.findall(line.raw)[:1]
+            self.failed_hosts |= dict.fromkeys(named_hosts)
+            if _OWN_FAILURE.search(failure[0]):
+                self.crashed_hosts.update(named_hosts)
         elif too_slow := _TOO_SLOW.search(text):
             self.failure = self.failure or " ".join(too_slow[0].split())
         elif complaint := _COMPLAINT.search(text):
@@ -157,7 +161,7 @@ class _Test:
             self._cells = text[start.start() :].split()
         elif self._cells and all(map(_FIGURE.fullmatch, text.split())):
             self._cells += text.split()
-        columns = self.columns or _USUAL_COLUMNS
+        columns = self.columns or USUAL_COLUMNS
         if len(self._cells) >= len(columns):
             if size := _size(columns, self._cells):
                 self.sizes.append(size)
@@ -190,12 +194,6 @@ def is_nccl_log(text: str) -> bool:
     if "Test NCCL failure" in text or "Test CUDA failure" in text:
         return True
     return ("busbw" in text and bool(_HEADER.search(text))) or bool(_PARAMETERS.search(text))
-
-
-def _claim_json(document: Document) -> Callable[[], Reading] | None:
-    if isinstance(document.json, dict) and {"nccl_version", "args"} <= document.json.keys():
-        return refusal("this is nccl-tests' JSON; hand in what it prints instead")
-    return None
 
 
 def read_nccl(text: str) -> Reading:
@@ -297,7 +295,13 @@ def _run(test: _Test, run_id: str, is_all_reduce: bool) -> Run:
         }
     )
     if len(hosts) > 1:
-        run.add(Node, [{"hostname": host, "gpus": gpus} for host, gpus in hosts.items()])
+        crashed = test.crashed_hosts & hosts.keys() if not wrong else set()
+        for host, gpus in hosts.items():
+            has_crashed = host in crashed if crashed else None
+            run.add(Node, [{"hostname": host, "gpus": gpus, "has_crashed": has_crashed}])
+    else:
+        places = (rank.device.partition("[")[2].rstrip("]") for rank in test.ranks.values())
+        run.report["bus_ids"] = sorted({each.lower() for each in places if ":" in each}) or None
     if is_all_reduce:
         run.add(AllReduceSize, [known_columns(AllReduceSize, size) for size in test.sizes])
     return run
@@ -335,4 +339,4 @@ def _size(columns: list[str], cells: list[str]) -> Row | None:
         return None
 
 
-TOOL = Tool("nccl-tests log", is_nccl_log, read_nccl, _claim_json, id_rank=3)
+TOOL = Tool("nccl-tests log", is_nccl_log, read_nccl, id_rank=3)

@@ -1,0 +1,186 @@
+"""Reads the module gst of AMD's ROCm Validation Suite, by its steady rate.
+
+Its own verdict rests on the best interval, so it passes a GPU that later slows.
+"""
+
+import re
+import statistics
+from dataclasses import dataclass, field
+
+from benchledger.core.limits import MAX_GPUS_PER_REPORT, MAX_ROWS, check_count
+from benchledger.evidence.gpu_tests.capture import Stream, streams, text_id
+from benchledger.evidence.gpu_tests.run import Reading, Run
+from benchledger.evidence.gpu_tests.schema import Device, Phase, UntiedResult
+from benchledger.evidence.gpu_tests.tool import Tool
+from benchledger.reading.frames import Row
+
+_NUMBER = r"\d{1,12}(?:\.\d{1,9})?"
+_LINE = re.compile(
+    r"(?:\[ {0,9}(?P<s>\d{1,10})\.(?P<us>\d{1,6}) {0,9}\] )?\[(?P<action>[^\[\]]{1,200})\] "
+    r"\[GPU:: {0,9}(?P<gpu>\d{1,9})\] (?:(?P<ramp>Start|End) of GPU ramp up|GFLOPS "
+    rf"(?P<gflops>{_NUMBER})(?: Target GFLOPS: (?P<target>{_NUMBER}) met: (?:TRUE|FALSE))?)"
+)
+_ADDRESS = r"(?:[\dA-Fa-f]{4}:)?[\dA-Fa-f]{2}:[\dA-Fa-f]{2}\.\d"
+_LISTED = re.compile(rf"({_ADDRESS}) - GPU\[ ?\d{{1,4}} - {{1,9}}(\d{{1,9}})\] (.{{1,80}}?) \(Dev")
+_NAME_CELL = re.compile(r"\| (AMD [^|]{1,80}?) - {1,9}(\d{1,9}) ")
+_ADDRESS_CELL = re.compile(rf"\| \d{{1,4}} - \d{{1,4}} - ({_ADDRESS})")
+_ERROR = re.compile(r"RVS-ERROR \[.{0,300}")
+_PRECISION = re.compile(r"(?i)(?<![a-z])(?:(?:fp|bf)(?:4|6|8|16|32|64)|[sdh]gemm)(?!\d)")
+_GEMMS = {"sgemm": "fp32", "dgemm": "fp64", "hgemm": "fp16"}
+# On the narrowest types, healthy chips reach a tenth of their peak in AMD's own examples.
+_WITHOUT_PEAK = ("fp4", "fp6", "bf6")
+_TOLERANCE = 0.95  # the tool's own
+_ALIKE = 0.97
+
+
+@dataclass
+class _Action:
+    """What one GPU did in one action."""
+
+    rates: list[float] = field(default_factory=list)
+    times_s: list[float] = field(default_factory=list)
+    target: float | None = None
+
+    @property
+    def steady_tops(self) -> float | None:
+        later = self.rates[len(self.rates) // 2 :]
+        return statistics.median(later) / 1000 if later else None
+
+    @property
+    def status(self) -> str:
+        if self.target is None:
+            return "INCOMPLETE"
+        is_slow = self.rates and 1000 * (self.steady_tops or 0) < _TOLERANCE * self.target
+        return "BELOW_TARGET" if is_slow else "OK"
+
+
+def read_rvs(text: str) -> Reading:
+    runs = [run for stream in streams(text, _LINE) if (run := _run(stream))]
+    notes = [
+        "rvs does not say which card each GPU is; put the output of `rvs -g` into its log"
+        for run in runs
+        if not any(device.get("bus_id") for device in run.rows[Device])
+    ]
+    return Reading(runs, notes)
+
+
+def _actions(stream: Stream) -> dict[int, list[tuple[str, _Action]]]:
+    gpus: dict[int, list[tuple[str, _Action]]] = {}
+    for line in stream.lines:
+        if not (found := _LINE.search(line.raw)):
+            continue
+        actions = gpus.setdefault(int(found["gpu"]), [])
+        is_over = not actions or actions[-1][1].target is not None
+        if is_over or actions[-1][0] != found["action"] or found["ramp"] == "Start":
+            actions.append((found["action"], _Action()))
+        check_count(len(gpus), MAX_GPUS_PER_REPORT, "GPUs")
+        check_count(len(actions), MAX_ROWS, "rows")
+        action = actions[-1][1]
+        if found["s"]:  # the microseconds lack their leading zeros
+            action.times_s.append(int(found["s"]) + int(found["us"]) / 1e6)
+        if found["target"]:
+            action.target = float(found["target"])
+        elif found["gflops"]:
+            action.rates.append(float(found["gflops"]))
+        elif found["ramp"] == "End":
+            action.rates.clear()
+    return gpus
+
+
+def _cards(text: str) -> dict[int, tuple[str, str]]:
+    """The address and the name of each id, from `rvs -g` or the closing table."""
+    cards = {int(gpu): (address, name) for address, gpu, name in _LISTED.findall(text)}
+    named, addresses = _NAME_CELL.findall(text), _ADDRESS_CELL.findall(text)
+    if len(named) == len(addresses):
+        cards |= {int(gpu): (at, name) for (name, gpu), at in zip(named, addresses, strict=True)}
+    check_count(len(cards), MAX_GPUS_PER_REPORT, "GPUs")
+    return cards
+
+
+def _result(actions: list[tuple[str, _Action]]) -> Row:
+    tops: dict[str, float] = {}
+    for name, action in actions:
+        found = _PRECISION.search(name)
+        precision = _GEMMS.get(found[0].lower(), found[0].lower()) if found else "unknown"
+        if action.steady_tops is not None:  # of several kinds of data, the best suits the peak
+            tops[precision] = max(action.steady_tops, tops.get(precision, 0))
+    lengths = [max(each.times_s) - min(each.times_s) for _, each in actions if each.times_s]
+    statuses = (each.status for _, each in actions if each.status != "OK")
+    return {"status": next(statuses, "OK"), "load_s": sum(lengths) or None, "tops": tops}
+
+
+def _run(stream: Stream) -> Run | None:
+    gpus = _actions(stream)
+    if not gpus:
+        return None
+    text = "\n".join(line.text for line in stream.lines)
+    results = {gpu: _result(actions) for gpu, actions in gpus.items()}
+    cards, error = _cards(text), _ERROR.search(text)
+    is_listed = results.keys() <= cards.keys()
+    # AMD's tools number GPUs by their address. An id says nothing of the slot.
+    order = sorted(cards, key=lambda gpu: cards[gpu][0].lower()) if is_listed else sorted(results)
+    names = {name for actions in gpus.values() for name, _ in actions}
+    run = Run(
+        {
+            "report_id": text_id(f"{stream.host}{text}"),
+            "tool": "rvs",
+            "is_load_test": True,
+            "hostname": stream.host,
+            "benchmark_profile": " ".join(sorted(names)),
+            "load_s": min(each["load_s"] or 0 for each in results.values()) or None,
+            "overall_status": "FAILED" if error else "OK",
+            "tool_error": error and error[0],
+            "gpu_name": cards[order[0]][1] if is_listed else None,
+            "gpu_count": len(order),
+            "tested_gpus": len(results),
+        }
+    )
+    is_tied = is_listed or len(results) == 1 or _are_alike(list(results.values()))
+    for index, gpu in enumerate(order):
+        result = results.get(gpu)
+        device: Row = {"index": index, "is_tested": is_tied and result is not None}
+        if is_listed:
+            device |= {"bus_id": cards[gpu][0], "name": cards[gpu][1]}
+        if result and is_tied:
+            device |= {"status": result["status"], "load_s": result["load_s"]}
+            run.add(
+                Phase, [_rate(*each) | _phase(index, each[0]) for each in result["tops"].items()]
+            )
+        elif result:
+            run.add(UntiedResult, [_untied(index, result, list(results.values()))])
+        run.add(Device, [device])
+    return run
+
+
+def _rate(precision: str, tops: float | None) -> Row:
+    peak = "none" if precision in _WITHOUT_PEAK else precision.replace("bf8", "fp8")
+    return {"peak_precision": peak, "teraops_per_sec": tops}
+
+
+def _phase(index: int, precision: str) -> Row:
+    return {"index": index, "phase": precision, "is_precision": True}
+
+
+def _spreads(results: list[Row]) -> dict[str, float]:
+    """The slowest GPU's share of the fastest one's rate, by precision."""
+    spreads = {}
+    for precision in sorted({name for each in results for name in each["tops"]}):
+        rates = [each["tops"].get(precision, 0) for each in results]
+        spreads[precision] = min(rates) / max(rates) if max(rates) else 0
+    return spreads
+
+
+def _are_alike(results: list[Row]) -> bool:
+    """Then it does not matter which card each figure belongs to."""
+    is_sound = all(each["status"] == "OK" for each in results)
+    return is_sound and min(_spreads(results).values(), default=1) >= _ALIKE
+
+
+def _untied(index: int, result: Row, results: list[Row]) -> Row:
+    spreads = _spreads(results)
+    precision = min(spreads, key=spreads.__getitem__, default="unknown")
+    row = {"cuda_index": index, "status": result["status"], "precision": precision}
+    return row | _rate(precision, result["tops"].get(precision))
+
+
+TOOL = Tool("rvs log", lambda text: "] [GPU::" in text and bool(_LINE.search(text)), read_rvs)
