@@ -80,13 +80,13 @@ def test_kernel_errors_inside_another_tool_s_log(line, codes):
 
 
 @pytest.mark.parametrize("prefix", ["[  {:9.6f}] ", "Feb 23 16:24:18 a kernel: "])
-@pytest.mark.parametrize("odd", [b"", b"caf\xe9\n"])
+@pytest.mark.parametrize("odd", [b"", b"caf\xe9\n", bytes(300)])
 def test_nothing_is_lost_in_the_middle_of_a_long_log(prefix, odd):
     chatter = kernel_log(*["docker0: port 1 entered forwarding state"] * 2000, prefix=prefix)
     faults = kernel_log(xid(1, 79), amdgpu(2, "GPU reset begin!"), prefix=prefix) + burn_log("a")
     log = (chatter + faults).encode() + odd + chatter.encode()
     assert rows(log, KernelError, "code") == [("Xid 79",), ("amdgpu reset",)]
-    assert rows(log, Report, "tool", "overall_status") == [("gpu-burn", "OK"), ("dmesg", None)]
+    assert rows(log, Device, "status") == [("OK",), ("OK",)]
 
 
 def test_a_system_log_counts_only_with_the_kernel_s_messages():
@@ -112,6 +112,11 @@ def test_nvidia_smi_s_table_is_read_unless_it_opens_a_benchmark_s_log():
         (None, True),
     ]
     assert rows(health.SMI_TABLE + console(vllm_run()), Report, "tool") == []
+
+
+def test_a_gpu_is_not_dropped_from_that_table_in_silence():
+    broken = health.SMI_TABLE.replace("On  |", "?   |", 1)
+    assert "a broken row" in parse_upload(broken.encode()).unread_part
 
 
 def test_rvs_is_judged_by_its_steady_rate():

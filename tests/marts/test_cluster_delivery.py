@@ -108,6 +108,8 @@ def test_each_fault_is_its_own_card_s(delivery):
         ("nv07", 2, "warn"),
         ("nv11", 1, "fail"),
     ]
+    loads = "select distinct observed from gpu_checks where rule = 'load_test' order by 1"
+    assert delivery.rows(loads) == [("600 s",), ("605 s",)]
     assert delivery.rows("select distinct gpus from gpu_servers") == [(8,)]
 
 

@@ -37,10 +37,10 @@ select
     required_s,
     arg_max(report_id, report_number) filter (is_long_enough) as proof_report_id,
     max(tested_at) filter (is_long_enough and dated_by <> 'doubtful') as proven_at,
-    -- The latest that is long enough, else the longest.
+    -- The latest that is long enough, else the longest. A stated length beats an assumed one.
     arg_max(
         { 'report_id': report_id, 'worked_s': worked_s, 'is_length_stated': is_length_stated },
-        (least(round(worked_s), required_s), report_number)
+        (least(round(worked_s), required_s), is_length_stated, report_number)
     ) as best_test
 from tests
 group by gpu_id, required_s

@@ -4,7 +4,13 @@ import re
 from collections.abc import Iterator
 
 from benchledger.core.errors import RejectedError
-from benchledger.core.limits import MAX_DOCUMENT_BYTES, MAX_RUNS_PER_FILE, check_count, check_size
+from benchledger.core.limits import (
+    MAX_DOCUMENT_BYTES,
+    MAX_GPUS_PER_REPORT,
+    MAX_RUNS_PER_FILE,
+    check_count,
+    check_size,
+)
 from benchledger.evidence.gpu_tests.capture import streams
 from benchledger.evidence.gpu_tests.run import Reading
 from benchledger.evidence.gpu_tests.tool import Tool
@@ -72,6 +78,7 @@ def _as_json(table: str) -> Row:
                 results = []
                 categories.setdefault(category, []).append({"name": name, "results": results})
             results += _results(value, facts)
+            check_count(len(results) - 1, MAX_GPUS_PER_REPORT, "GPUs")
     for tests in categories.values():
         for test in tests:  # version 4's first row only sums up those of the GPUs
             own, *others = test["results"]

@@ -65,12 +65,15 @@ class _Error(NamedTuple):
 
 def without_chatter(data: bytes) -> bytes:
     """Nearly all that a kernel says is of other things. A log's ends stay, to tell it by."""
-    if len(data) < _HEAD:
+    if len(data) < _HEAD and b"\0" not in data:
         return data
     opening = data[:_KEPT_BYTES].split(b"\n", 40)[:40]
-    is_ours = any(_OWN_WORDS.search(each) and re.match(_STAMP.encode(), each) for each in opening)
+    if not any(_OWN_WORDS.search(each) and re.match(_STAMP.encode(), each) for each in opening):
+        return data
+    if b"\0" in data:  # a crash leaves them in a log file
+        data = data.replace(b"\0", b"")
     start, end = data.find(b"\n", _KEPT_BYTES) + 1, data.rfind(b"\n", 0, -_KEPT_BYTES) + 1
-    if not is_ours or not 0 < start < end:
+    if not 0 < start < end:
         return data
     line = pl.col("line")
     is_kept = ~line.str.contains(_STAMP) | line.str.contains("NVRM|SXid|amdgpu|\r.")
@@ -135,7 +138,8 @@ def read_kernel_log(text: str) -> Reading:
     for error in _errors(text):
         address = error.address and error.address.lower()
         errors = rows.setdefault(_host(text, error.position), {})
-        row = {"bus_id": address, "code": error.code, "lines": 0, "message": error.message[:300]}
+        message = error.message[:300].rstrip()
+        row = {"bus_id": address, "code": error.code, "lines": 0, "message": message}
         errors.setdefault((address, error.code), row)["lines"] += 1
         check_count(len(errors), MAX_ROWS, "rows")
         check_count(len(rows), MAX_RUNS_PER_FILE, "runs")

@@ -18,12 +18,14 @@ _GPU = re.compile(
     r"(?P<address>[\dA-Fa-f]{4,8}:[\dA-Fa-f]{2}:[\dA-Fa-f]{2}\.\d)[^|\n]{0,20}\| {1,40}"
     r"(?P<ecc>\S{1,20}) {0,9}\|\s{1,9}(?P<readings>\|[^\n]{0,200})"
 )
+_ADDRESS_CELL = re.compile(r"\| {1,9}[\dA-Fa-f]{4,8}:[\dA-Fa-f]{2}:[\dA-Fa-f]{2}\.\d ")
 _TEMPERATURE = re.compile(r" (\d{1,3})C ")
 _MEMORY = re.compile(r"MiB / {0,9}(\d{1,9})MiB")
 
 
 def read_tables(text: str) -> Reading:
     runs: list[Run] = []
+    unread = []
     for stream in streams(text, _BANNER):
         before, *tables = _BANNER.split("\n".join(line.text for line in stream.lines))
         check_count(len(runs) + len(tables), MAX_RUNS_PER_FILE, "runs")
@@ -32,11 +34,13 @@ def read_tables(text: str) -> Reading:
                 check_count(len(gpus), MAX_GPUS_PER_REPORT, "GPUs")
                 time = ["", *before[-400:].split("\n")[:-2]][-1]  # above its top border
                 runs.append(_run(stream.host, time, table, gpus))
+                if len(_ADDRESS_CELL.findall(table, 0, 200_000)) > len(gpus):
+                    unread = ["a broken row of nvidia-smi's table; hand in `nvidia-smi -q -x`"]
             before = table
     if not runs:
         error = RejectedError if "ERR!" in text else HarmlessError
         raise error("nvidia-smi's table lists no GPU; hand in all of it")
-    return Reading(runs, [])
+    return Reading(runs, [], unread)
 
 
 def _run(host: str | None, time: str, table: str, gpus: dict[int, re.Match[str]]) -> Run:
