@@ -2,14 +2,16 @@
 
 import contextlib
 import gzip
+import io
 import random
+import zipfile
 
 import pytest
 
 from benchledger.core import limits
 from benchledger.core.errors import RejectedError
 from benchledger.core.ledger import Ledger, Upload
-from benchledger.ingest.uploads.archives import unpacked
+from benchledger.ingest.uploads.archives import is_archive, unpacked
 from benchledger.ingest.uploads.trees import File
 from tests.library.test_unread import PHOTO, drop, held, in_inbox
 from tests.support import health
@@ -55,6 +57,13 @@ def test_one_compressed_file_is_that_file(bare):
     assert (receipt.kind, receipt.contents) == ("kernel log", "of n1")
 
 
+def test_a_workbook_is_no_archive_but_an_archive_may_hold_one():
+    workbook, outer = packed({"xl/workbook.xml": b"<a/>"}, "zip"), io.BytesIO()
+    with zipfile.ZipFile(outer, "w") as archive:
+        archive.writestr("order.xlsx", workbook)
+    assert (is_archive(workbook), is_archive(outer.getvalue())) == (False, True)
+
+
 def test_an_archive_leaves_the_inbox_only_if_all_of_it_was_read(bare):
     drop(bare, {"good.tar.gz": packed(TREE), "odd.zip": packed({"hosts/n3/x": b"?"}, "zip")})
     assert in_inbox(bare) == ["odd.zip", "odd.zip.rejected.txt"]
@@ -93,6 +102,8 @@ def test_a_damaged_archive_is_refused_or_has_all_its_files(form):
     for _ in range(400):
         at, data = chance.randrange(len(whole)), bytearray(whole)
         data[at : at + chance.choice((1, 1, 4, 10**6))] = chance.randbytes(chance.choice((0, 1, 4)))
+        if not is_archive(bytes(data)):
+            continue
         with contextlib.suppress(RejectedError):
             files = unpacked(File("a", bytes(data)))
             read += 1

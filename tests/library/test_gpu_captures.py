@@ -19,7 +19,7 @@ from benchledger.evidence.gpu_tests.tools.burnin import is_burnin_report
 from benchledger.ingest.uploads.recognise import parse_upload
 from benchledger.reading.frames import Rejection, read_batch
 from tests.library.test_gpu_logs import PREFIXES, refusal, values
-from tests.support import captures
+from tests.support import captures, health
 from tests.support.captures import FAULTY_MEMORY, dcgm_diagnostic, prefixed, serial, smi_capture
 from tests.support.needs import shared
 from tests.support.reports import healthy_report
@@ -34,7 +34,8 @@ def gpus_of(content):
 
 
 def test_every_staged_column_is_filled():
-    frames = read_batch((sha256(data), data, parse_upload) for data in captures.every_column())
+    files = [*captures.every_column(), *map(str.encode, health.every_column())]
+    frames = read_batch((sha256(data), data, parse_upload) for data in files)
     assert frames[Rejection].is_empty()
     empty = [
         (model.__name__, column.name)
@@ -139,14 +140,14 @@ def test_a_cut_file_is_refused_unless_it_shows_a_fault():
     [
         (
             "+------+\n| Diagnostic                | Result       |\n| software | Pass |\n",
-            "with -j",
+            "cut short",
         ),
-        ("Wed Mar 4\n+-----+\n| NVIDIA-SMI 580.105.08   Driver |\n+-----+\n", "nvidia-smi -q -x"),
+        ("Wed Mar 4\n+-----+\n| NVIDIA-SMI 580.105.08   Driver |\n+-----+\n", "lists no GPU"),
         ("NVIDIA-SMI has failed because it couldn't communicate with the driver.", "the driver"),
-        ('{"version": 1, "args": [], "nccl_version": 22803}', "what it prints"),
+        ('{"version": 1, "args": [], "nccl_version": 22803}', "hand in its log"),
     ],
 )
-def test_another_form_of_a_tool_s_output_is_told_what_to_run(text, remedy):
+def test_output_that_cannot_be_used_is_told_why(text, remedy):
     assert remedy in str(refusal(text))
 
 

@@ -77,4 +77,5 @@ def test_the_template_has_every_column():
     assert templates()["orders"] == [
         *("order_name", "host", "accelerator", "gpus", "vendor", "min_busbw_gb_per_s"),
         *("min_share_of_peak_pct", "sold_on_result_id", "min_load_s", "required_tools"),
+        *("network_ports", "network_gbit_per_s", "min_fabric_busbw_gb_per_s"),
     ]

@@ -242,8 +242,8 @@ def test_a_file_that_was_overwritten_is_labelled_from_the_ledger(tmp_path):
 
 def test_the_sender_is_told_which_labels_are_missing():
     def notes(source, content, host, labels):
-        [description] = READERS[source].describe(_frames(content), host, labels).values()
-        return " ".join(description.notes)
+        [describe] = READERS[source].describe(_frames(content), labels).values()
+        return " ".join(describe(host).notes)
 
     assert "--chip NAME --accelerators N --precision P" in notes(
         "serving", lines(A), None, NO_LABELS

@@ -166,7 +166,7 @@ def test_passes_are_published_with_their_figures(delivery):
         ("unknown-chip", "Acme X1,VENDOR,PEAK"),
         ("share-untested", "accelerator,vendor,link_gb_per_s"),
         ("tool-not-run", "dcgmi diag -r 3 -j"),
-        ("tool-unknown", "the tools are burnin, dcgm, gpu-burn"),
+        ("tool-unknown", "the tools are amd-smi, burnin, dcgm"),
         ("unreadable", "benchledger retract"),
     ],
 )

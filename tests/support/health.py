@@ -144,6 +144,7 @@ def every_column():
         kernel_log(told, xid(0, 79)),
         nvlink_listing(host, gpus=2, inactive={1: [4]}),
         ibstat_listing(host, 400, None),
+        collective_log(host),
         crashed(collective_log(host, "another"), crash),
     ]
 

@@ -231,15 +231,15 @@ LINKS = {
     ),
     "pair-a": ("fail tool_failed", lambda h: [report(h), nccl_log([h, "pair-b"], None, 8)]),
     "pair-b": ("fail tool_failed", lambda h: [report(h), nccl_log(h, 470, 8)]),
-    "pair-c": ("untested slow_interconnect", lambda h: [report(h), nccl_log([h, "pair-d"], 9, 8)]),
+    "pair-c": ("untested slow_fabric", lambda h: [report(h), nccl_log([h, "pair-d"], 9, 8)]),
     "slow-pair": (
-        "warn slow_interconnect",
+        "untested slow_fabric",
         lambda h: [
             *(report(h, gpus=4), nccl_log([h, "pair-d"], 90, 4)),
             *(nccl_log([f"healthy{n:03}", f"healthy{n + 1:03}"], 180, 4) for n in range(5)),
         ],
     ),
-    "pair-d": ("warn slow_interconnect link_test load_test speed_test", lambda h: []),
+    "pair-d": ("untested slow_fabric link_test load_test speed_test", lambda h: []),
 }
 
 REPAIRS = {

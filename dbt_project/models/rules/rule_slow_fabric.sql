@@ -14,6 +14,8 @@ cleared as (
         bool_or({{ is_later('fast.timing', 'members.timing') }}) as is_cleared_since
     from members
     inner join members as fast on members.server_name = fast.server_name and fast.pace = 'fast'
+    -- Fewer GPUs use fewer of a node's ports.
+    where fast.gpus / fast.nodes >= members.gpus / members.nodes
     group by all
 ),
 

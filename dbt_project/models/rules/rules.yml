@@ -157,13 +157,14 @@ unit_tests:
       - input: ref('int_gpu__fabric_runs')
         format: csv
         rows: |
-          report_id,server_names,pace
-          1,"[a, b]",fast
-          2,"[b, c]",slow
-          3,"[d, e]",slow
-          4,"[f, g]",
-          5,"[h, i]",fast
-          6,"[a, h]",slow
+          report_id,server_names,pace,gpus,nodes
+          1,"[a, b]",fast,16,2
+          2,"[b, c]",slow,16,2
+          3,"[d, e]",slow,16,2
+          4,"[f, g]",,16,2
+          5,"[h, i]",fast,16,2
+          6,"[a, h]",slow,16,2
+          7,"[d, i]",fast,2,2
       - input: ref('int_orders__lines')
         format: csv
         rows: |
@@ -185,6 +186,8 @@ unit_tests:
         i,5,pass
         a,6,missing
         h,6,missing
+        d,7,pass
+        i,7,pass
         alone,order,missing
 
   - name: a_module_needs_every_link_and_a_card_those_of_its_siblings

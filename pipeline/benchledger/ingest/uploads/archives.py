@@ -33,10 +33,14 @@ _Member = tuple[str, int, float | None, Callable[[], bytes] | None]
 
 
 def is_archive(data: bytes) -> bool:
-    """An xlsx workbook is a zip archive too, and names this part in its closing list."""
-    if data.startswith(_ZIP):
-        return b"xl/workbook." not in data[-200_000:]
-    return _TAR.match(data) is not None
+    """An xlsx workbook is a zip file too, with a folder `xl`."""
+    if not data.startswith(_ZIP):
+        return _TAR.match(data) is not None
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as zipped:
+            return not any(name.startswith("xl/") for name in zipped.namelist())
+    except _DAMAGE:
+        return b"xl/work" not in data
 
 
 def unpacked(archive: File) -> list[File]:
