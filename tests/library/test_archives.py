@@ -64,6 +64,20 @@ def test_a_workbook_is_no_archive_but_an_archive_may_hold_one():
     assert (is_archive(workbook), is_archive(outer.getvalue())) == (False, True)
 
 
+@pytest.mark.parametrize("way", ["add", "inbox", "inside an archive"])
+def test_an_attached_archive_stays_whole_unless_it_holds_a_key(bare, way):
+    plain, keyed = packed({"a": b"notes"}), packed({"b": b"--api-key s3cret"}, "zip")
+    tree = {"hosts/n1/attachments/plain": plain, "hosts/n1/attachments/keyed": keyed}
+    if way == "add":
+        bare.store(plain, keyed, host="n1", attach=True)
+    else:
+        drop(bare, tree if way == "inbox" else {"all.tar.gz": packed(tree)})
+    ledger = Ledger(bare.ledger)
+    kept = {(ledger.read(each.sha256), each.host, each.is_attached) for each in ledger.entries()}
+    assert kept == {(plain, "n1", True), (b"--api-key ******", "n1", True)}
+    assert held(bare) == []
+
+
 def test_an_archive_leaves_the_inbox_only_if_all_of_it_was_read(bare):
     drop(bare, {"good.tar.gz": packed(TREE), "odd.zip": packed({"hosts/n3/x": b"?"}, "zip")})
     assert in_inbox(bare) == ["odd.zip", "odd.zip.rejected.txt"]

@@ -237,6 +237,8 @@ unit_tests:
           down,po,1,
           unlisted,po,1,400
           free,po,,
+          rateless,po,1,400
+          zero,po,,400
       - input: ref('int_gpu__timeline')
         format: csv
         rows: |
@@ -245,6 +247,8 @@ unit_tests:
           slow,s
           down,d
           free,d
+          rateless,n
+          zero,z
       - input: ref('stg_gpu_tests__ports')
         format: csv
         rows: |
@@ -253,6 +257,8 @@ unit_tests:
           w,false,40
           s,true,200
           d,false,400
+          n,true,
+          z,true,0
     expect:
       format: csv
       rows: |
@@ -261,6 +267,8 @@ unit_tests:
         slow,fail
         down,fail
         unlisted,missing
+        rateless,fail
+        zero,fail
 
   - name: a_kernel_error_is_its_card_s_or_else_the_server_s
     model: rule_kernel_errors

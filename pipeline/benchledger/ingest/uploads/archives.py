@@ -10,11 +10,12 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self
 
 from benchledger.core import limits
 from benchledger.core.errors import RejectedError
+from benchledger.ingest.uploads.api_keys import blank_keys
 from benchledger.ingest.uploads.trees import File, is_litter, place_of, printable
 
 _ZIP = b"PK\x03\x04"
@@ -41,6 +42,22 @@ def is_archive(data: bytes) -> bool:
             return not any(name.startswith("xl/") for name in zipped.namelist())
     except _DAMAGE:
         return b"xl/work" not in data
+
+
+def opened(file: File) -> list[File]:
+    """What to store of a file. An archive that cannot be read stays whole, to be refused."""
+    return _or_whole(file, unpacked) if is_archive(file.data) else [file]
+
+
+def _or_whole(archive: File, unpack: Callable[[File], Iterable[File]]) -> list[File]:
+    """An attachment stays whole too, unless it holds API keys: only its files can be blanked."""
+    try:
+        files = list(unpack(archive))
+    except RejectedError:
+        return [archive]
+    if archive.is_attached and all(blank_keys(each.data) == each.data for each in files):
+        return [archive]
+    return files
 
 
 def unpacked(archive: File) -> list[File]:
@@ -79,13 +96,15 @@ class _Unpacking:
                 file = File(
                     *(name, read(), modified_ns),
                     host=host or archive.host,
-                    is_attached=is_attached,
+                    is_attached=is_attached or archive.is_attached,
                     archive=archive.archive or archive.name,
                 )
-                if levels > 1 and is_archive(file.data) and not is_attached:
-                    yield from self.files(file, levels - 1)
-                else:
+                if levels == 1 or not is_archive(file.data):
                     yield file
+                elif file.is_attached:
+                    yield from _or_whole(file, lambda each: self.files(each, levels - 1))
+                else:
+                    yield from self.files(file, levels - 1)
         except _DAMAGE as error:
             raise RejectedError(
                 "the archive is damaged, cut short or locked; pack it again"

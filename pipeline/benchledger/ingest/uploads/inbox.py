@@ -31,7 +31,7 @@ from benchledger.core.ledger import (
 from benchledger.core.limits import check_size
 from benchledger.ingest.uploads.admission import Admission
 from benchledger.ingest.uploads.api_keys import to_store
-from benchledger.ingest.uploads.archives import is_archive, unpacked
+from benchledger.ingest.uploads.archives import opened
 from benchledger.ingest.uploads.standing import NOT_READABLE, host_key
 from benchledger.ingest.uploads.trees import REASON_SUFFIX, File, place_of, printable, walk
 
@@ -161,10 +161,7 @@ class Inbox:
             return [Refusal(name, reason, host, is_attached=is_attached, **stamped, at=utc_now())]
         if not _is_unchanged(path, _version(status)):
             return []
-        files = [File(name, data, status.st_mtime_ns, host, is_attached)]
-        if is_archive(data) and not is_attached:
-            with contextlib.suppress(RejectedError):  # kept whole, it is rejected with its cause
-                files = unpacked(files[0])
+        files = opened(File(name, data, status.st_mtime_ns, host, is_attached))
         return [_upload(ledger, file, batch) for file in files]
 
     @functools.cached_property

@@ -4,7 +4,6 @@ A file with nothing valid in it is refused. It is kept all the same if it is abo
 order, as it may hold a failure; otherwise its sender still has it, and is told why.
 """
 
-import contextlib
 import functools
 import itertools
 import os
@@ -25,7 +24,7 @@ from benchledger.core.settings import Fetch
 from benchledger.ingest.staging import BATCH_FILES
 from benchledger.ingest.uploads.admission import Admission, Admitted
 from benchledger.ingest.uploads.api_keys import to_store
-from benchledger.ingest.uploads.archives import is_archive, unpacked
+from benchledger.ingest.uploads.archives import opened
 from benchledger.ingest.uploads.recognise import NEEDS_ADMIN, READERS, parse_evidence, parse_upload
 from benchledger.ingest.uploads.sending import Sending
 from benchledger.ingest.uploads.standing import NOT_READABLE, Standing, first_uploads, host_key
@@ -210,12 +209,9 @@ class _Read:
 
 
 def _opened(file: File, sending: Sending) -> list[File]:
-    """An archive that cannot be read stays whole, and is refused with its cause like any file."""
-    is_kept_whole = file.is_attached or sending.attach or file.archive or not sending.keeps_unread
-    if is_archive(file.data) and not is_kept_whole:
-        with contextlib.suppress(RejectedError):
-            return unpacked(file)
-    return [file]
+    if file.archive or not sending.keeps_unread:
+        return [file]
+    return opened(file._replace(is_attached=file.is_attached or sending.attach))
 
 
 def _of_file(sending: Sending, file: File) -> Sending:
