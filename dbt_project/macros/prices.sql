@@ -1,17 +1,8 @@
-{# An aggregate: the quote that holds among a group's current ones, or null. Those over 180 days
-   older than the newest give way; then the best grade wins, then the least `ordering`. #}
-{% macro best_quote(quote, dated, grade, ordering, among='true') -%}
-    list_sort(list_filter(
-        list({'grade': {{ grade }}, 'ordering': {{ ordering }}, 'dated': {{ dated }}, 'quote': {{ quote }}})
-        filter ({{ among }}),
-        lambda each: each['dated'] >= max({{ dated }}) filter ({{ among }}) - 180
-    ))[1]['quote']
-{%- endmacro %}
-
-{# The rows of `prices` that hold, once for each `market` and figure. `markets` pairs a market with
-   the `priced_id` of the rows that compete in it. A figure is chosen by itself, so that a row with
-   only an hourly rate does not end its source's purchase price. #}
-{% macro current_prices(markets, figures) -%}
+{# The current rows of `prices` for each `market` and figure, with their `place`: the first holds.
+   `markets` pairs a market with the `priced_id` of the rows that compete in it. A source's later row
+   ends its earlier one for the same `offer`. A figure is chosen by itself, so that a row with only
+   an hourly rate does not end its source's purchase price. #}
+{% macro current_prices(markets, figures, offer='lower(organization)') -%}
 with stated as (
     {%- for figure in figures %}
     select
@@ -32,20 +23,27 @@ latest as (
     select * from stated
     qualify row_number() over (
         partition by
-            market, figure, lower(organization),
+            market, figure, {{ offer }},
             regexp_replace(lower(nfc_normalize(source)), '[^\pL\pN]', '', 'g')
         order by price_date desc, ledger_position desc, source_grade, ordering, source_row
     ) = 1
+),
+
+recent as (
+    select * from latest
+    qualify price_date >= max(price_date) over (partition by market, figure) - 180
 )
 
 select
     market,
     figure,
-    unnest({{ best_quote(
-        "{'upload_id': upload_id, 'source_row': source_row}", 'price_date', 'source_grade', 'ordering'
-    ) }})
-from latest
-group by market, figure
+    upload_id,
+    source_row,
+    row_number() over (
+        partition by market, figure
+        order by source_grade, ordering, price_date desc, upload_id, source_row
+    ) as place
+from recent
 {%- endmacro %}
 
 {# One row per MLPerf result and thing that is priced, however many rows price that. #}
@@ -102,18 +100,70 @@ where
     and (candidates.accelerators is null or candidates.accelerators = results.total_accelerators)
 {%- endmacro %}
 
-{# An aggregate: the price that holds for some systems, given each one's own. One of chips only
-   counts where no whole system has any. `prefix` tells the hourly price's columns. #}
-{% macro hardware_price(amount, prefix='') -%}
-    {%- set quote -%}
-        {'amount': {{ amount }}, 'basis': {{ prefix }}price_basis, 'source': {{ prefix }}price_source}
-    {%- endset -%}
-    coalesce(
-        {%- for basis in ('system', 'chips only') %}
-        {{ best_quote(
-            quote, prefix ~ 'price_date', prefix ~ 'price_grade', amount,
-            prefix ~ "price_basis = '" ~ basis ~ "'"
-        ) }}{{ ',' if not loop.last }}
-        {%- endfor %}
-    )
+{# The user's own hourly price for each chip and count among the rows of `hardware`. A price for a
+   named platform is that system's alone. #}
+{% macro own_hourly_prices(hardware) -%}
+with markets as (
+    select distinct
+        prices.priced_id,
+        {
+            'accelerator': hardware.accelerator,
+            'total_accelerators': hardware.total_accelerators,
+            'vagueness': [prices.priced_thing = 'chip', prices.organization is not null]
+        } as market
+    from (select distinct accelerator, total_accelerators from {{ hardware }}) as hardware
+    inner join {{ ref('prices') }} as prices using (accelerator)
+    where
+        prices.platform is null
+        and coalesce(prices.accelerators, hardware.total_accelerators) = hardware.total_accelerators
+),
+
+chosen as (
+    {{ current_prices('markets', ['price_usd_per_hour']) }}
+)
+
+select
+    chosen.market.accelerator,
+    chosen.market.total_accelerators,
+    prices.price_usd_per_hour
+    * if(prices.priced_thing = 'chip', chosen.market.total_accelerators, 1) as price_usd_per_hour,
+    {{ price_basis('prices') }} as price_basis,
+    prices.source,
+    prices.price_date,
+    prices.price_id,
+    prices.upload_id
+from chosen
+inner join {{ ref('prices') }} as prices using (upload_id, source_row)
+qualify row_number() over (
+    partition by chosen.market.accelerator, chosen.market.total_accelerators
+    order by chosen.market.vagueness, chosen.place
+) = 1
+{%- endmacro %}
+
+{# What an hour of `count` chips costs, as a struct: the price of the row `own` if it has one, else
+   the market's of the row `rent` of `rental_prices`. #}
+{% macro hourly_price(own, rent, count, own_source='source') -%}
+    case
+        when {{ own }}.price_usd_per_hour is not null
+            then {
+                'usd': {{ own }}.price_usd_per_hour, 'basis': {{ own }}.price_basis,
+                'source': {{ own }}.{{ own_source }}, 'dated': {{ own }}.price_date,
+                'id': {{ own }}.price_id
+            }
+        when {{ rent }}.median_usd_per_gpu_hour * {{ count }} is not null
+            then {
+                'usd': {{ rent }}.median_usd_per_gpu_hour * {{ count }}, 'basis': 'market rent',
+                'source': {{ rent }}.source, 'dated': {{ rent }}.priced_on, 'id': {{ rent }}.rent_id
+            }
+    end
+{%- endmacro %}
+
+{# For how long an offer that was read still says what a chip rents for. #}
+{% macro rent_holds_days() -%}
+    7
+{%- endmacro %}
+
+{# The catalogue's licence asks for this wherever one of its prices is shown. #}
+{% macro rent_credit() -%}
+    'gpurentalprices.com (https://gpurentalprices.com), CC BY 4.0'
 {%- endmacro %}

@@ -12,7 +12,7 @@ def test_init_follows_the_public_releases_and_keeps_existing_settings(bare):
     bare.cli("init")
     followed = followed_releases(load_settings(bare))
     assert [(each.release.release, each.is_official) for each in followed] == [
-        *(("v5.1", True), ("v6.0", True), ("v6.1", True))
+        *(("v5.1", True), ("v6.0", True), ("v6.1", True), ("catalogue", False))
     ]
     bare.settings.write_text("")
     bare.cli("init")
@@ -21,7 +21,9 @@ def test_init_follows_the_public_releases_and_keeps_existing_settings(bare):
 
 def test_the_template_s_comments_show_the_real_defaults():
     uncommented = re.sub(r"(?m)^# (?=\[\w|\w+ = )", "", TEMPLATE.read_text())
-    assert Settings.model_validate(tomllib.loads(uncommented) | {"mlperf": []}) == Settings()
+    assert Settings.model_validate(tomllib.loads(uncommented) | {"mlperf": []}) == Settings(
+        rental_prices={}
+    )
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ from benchledger.warehouse.drafts import build_draft
 from tests.support import repos
 from tests.support.evidence import every_upload
 from tests.support.homes import Site
+from tests.support.rents import day_of, offer
 from tests.support.reports import healthy_report
 from tests.support.saib import llm_body
 
@@ -36,9 +37,11 @@ def everything(once, empty):
 
     def fill(root):
         site, repo = empty.copy(root / "home"), repos.Repo(root / "repo")
-        site.configure(mlperf=[{"release": "v6.1", "repo": repo.path}])
+        site.configure(
+            mlperf=[{"release": "v6.1", "repo": repo.path}], rental_prices={"repo": repo.path}
+        )
         for files in repos.every_column():
-            repo.commit(files)
+            repo.commit(files | day_of("2026-03-01", offer("a", "b200", 5, vram_gb=9, min_gpus=8)))
             site.fetch()
         site.store(*every_upload(), host="every-column", **LABELS)
         site.publish()

@@ -67,7 +67,7 @@ def test_a_plan_names_its_limits_its_assumption_and_the_chips_that_it_lacks(roun
     assert "time to first token 3,000 ms and time per output token 80 ms (v6.1)" in text
     assert "replicas add up" in text
     assert "No result (only with another availability): NVIDIA VR200." in text
-    assert re.search(r"none submitted.*NVIDIA GB10", text)
+    assert re.search(r"none submitted[^.]*NVIDIA GB10", rounds.cli(*PLAN, "1e6", "--all").stdout)
     assert "$800,000 (chips only)" in text
     assert "A price was not used: NVIDIA Rack" in text
     assert "Result not verified by MLCommons" in text

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from benchledger.answers.plan import plan
+from benchledger.answers.plan_terms import Extent, Need, Terms
 from benchledger.answers.ranking import Question
 from benchledger.answers.ranking_view import rank
 from benchledger.warehouse.published import open_warehouse
@@ -257,4 +258,5 @@ def ranking(site, model=None, scenario=None, **question):
 
 def planned(site, model, scenario, throughput, **question):
     with open_warehouse(site) as warehouse:
-        return plan(warehouse, Question(model, scenario, **question), throughput).document
+        needs = [Need(model, scenario, throughput)]
+        return plan(warehouse, needs, Question(**question), Terms(), Extent()).document

@@ -21,8 +21,10 @@ select
     {{ stable_id(
         'lower(coalesce(submitters.organization, prices.organization)), lower(prices.platform),
         names.accelerator, prices.accelerators'
-    ) }} as priced_id
+    ) }} as priced_id,
+    prices.price_id
 from {{ ref('stg_reference__prices') }} as prices
 left join names on prices.accelerator = names.name
 left join {{ ref('organization_aliases') }} as submitters
     on lower(prices.organization) = lower(submitters.alias)
+where not prices.is_retracted

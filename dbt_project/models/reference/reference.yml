@@ -68,6 +68,9 @@ models:
       - name: notes
         data_type: varchar
         description: Caveats on the figures.
+      - name: rack_accelerators
+        data_type: bigint
+        description: For a chip that is sold by the rack, how many a rack has.
       - &defined_by
         name: defined_by
         data_type: varchar
@@ -285,6 +288,9 @@ models:
       - name: priced_id
         data_type: varchar
         description: The same for all rows with one organization, platform, chip and count.
+      - name: price_id
+        data_type: varchar
+        description: The id that `explain` and `retract` take.
 
   - name: organization_aliases
     description: One row per other spelling of a submitter, in any case.

@@ -1,73 +1,127 @@
-"""How many systems of each chip and size give a throughput: the macro `plan`, laid out."""
+"""A purchase for several workloads: asks the macro `plan`, and says what its answer rests on."""
 
-from benchledger.answers import mlcommons, ranking, remarks
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from datetime import date
+
+from benchledger.answers import mlcommons, plan_tables, ranking, remarks, rents
+from benchledger.answers.plan_terms import Extent, Need, Terms
 from benchledger.answers.ranking import Question
-from benchledger.answers.view import Block, View, table
+from benchledger.answers.view import Block, Heading, View, table
 from benchledger.core.connection import Record, Warehouse
 from benchledger.core.errors import UsageError
-from benchledger.core.output import rounded, terminal_text
+from benchledger.core.output import terminal_text
 
 ASSUMPTION = (
-    "The plan assumes that replicas add up: N systems behind a load balancer give N times the"
-    " median of the newest round that has the hardware. Results that fail a check never count, and"
-    " doubted ones only where there are no others. It leaves no spare capacity, and your model,"
-    " prompts and software will differ from the benchmark's."
+    "The plan assumes that replicas add up: N systems give N times the median of the newest round"
+    " that has the hardware. Your model, prompts and software will differ from the benchmark's."
 )
+LEFT_OUT = (
+    "Owning is the purchase and the systems' electricity; renting is paid only for the hours in"
+    " use. Left out: cooling, space, staff, network, storage, support, financing and resale value."
+)
+SLICE = "A slice of a rack was measured on part of one. It can be rented, but seldom bought."
 METRICS = {"ttft": "time to first token", "tpot": "time per output token", "latency": "latency"}
 _FILTERS = """
     release_name := $release, availability_name := $availability, chips := $chips::varchar[],
     accelerator_count := $accelerators, max_ttft_ms := $max_ttft_ms, max_tpot_ms := $max_tpot_ms
 """
-_ASKED = ("model", "scenario", "release", "availability", "chips", "accelerators")
+_TERMS = """
+    spare_pct := $spare_pct, max_power_w := $max_power_w::double, years := $years,
+    usd_per_kwh := $usd_per_kwh::double, utilization_pct := $utilization_pct
+"""
+_ASKED = ("release", "availability", "chips", "accelerators", "max_ttft_ms", "max_tpot_ms")
 
 
 def plan(
-    warehouse: Warehouse, asked: Question, throughput: float, limit: int | None = None
+    warehouse: Warehouse, needs: Sequence[Need], filters: Question, terms: Terms, extent: Extent
 ) -> View:
-    question = ranking.settle(warehouse, asked)
+    questions = [_settle(warehouse, need, filters) for need in needs]
+    needs = [
+        replace(need, model=str(each.model), scenario=str(each.scenario))
+        for need, each in zip(needs, questions, strict=True)
+    ]
+    arguments = ranking.arguments(questions[0]) | asdict(terms)
+    arguments |= {"needs": list(map(asdict, needs)), "throughput": needs[0].throughput}
+    # With one model named, the macro reads no other's results.
+    wanted = "$model, $scenario, $throughput" if len(needs) == 1 else "needs := $needs"
+    rows = warehouse.rows(f"from plan({wanted}, {_FILTERS}, {_TERMS})", arguments)
+    complete = [each for each in rows.records() if not each["missing_needs"]]
+    lacking = [each for each in rows.records() if each["missing_needs"]]
+    options = complete[: extent.limit]
+    is_whole = extent.is_whole or bool(extent.limit)
+    shown = [each for each in options if is_whole or each["is_shortlisted"]]
+
+    gaps = [gap for each in questions for gap in _gaps(warehouse, each, len(needs) > 1)]
+    limits = [_limits(warehouse, each, options) for each in questions]
+    doubts = remarks.doubts(warehouse, _result_ids(options))
+    market = rents.cited(warehouse, [each["hourly_price_id"] for each in options])
+
+    ids = _result_ids(shown)
+    paragraphs = [
+        [
+            *_lacking_notes(lacking),
+            *_gap_notes(gaps, names_all=extent.is_whole or bool(questions[0].chips)),
+            *remarks.rule_notes(shown),
+            *(remarks.doubt_note(each) for each in doubts if each["result_id"] in ids),
+            *remarks.ambiguous_prices(warehouse, ids),
+        ],
+        [*dict.fromkeys(map(_limits_note, questions, limits)), ASSUMPTION],
+        [
+            *rents.notes([market[i] for each in shown if (i := each["hourly_price_id"]) in market]),
+            *_caveats(warehouse, shown, terms),
+        ],
+        [mlcommons.DERIVED] if shown else [],
+    ]
+    notes = [terminal_text(note) for each in paragraphs for note in each]
+    no_data = None if options else f"No hardware has a result for {_each_of(needs)}."
+    asked = (*_ASKED, *asdict(terms), *(asdict(needs[0]) if len(needs) == 1 else ()), "needs")
+    document = {
+        "query": {name: arguments[name] for name in asked if arguments[name] is not None},
+        "unit": options[0]["unit"] if options else None,
+        "latency_limits": [row for each in limits for row in each],
+        "options": options,
+        "lacking_a_result": table(lacking, ("accelerator", "total_accelerators", "missing_needs")),
+        "without_results": list(dict.fromkeys(gap["accelerator"] for gap in gaps)),
+        "without_results_reasons": _reasons(gaps),
+        "rents": list(market.values()),
+        "doubts": doubts,
+        "no_data": no_data,
+        "notes": notes,
+    }
+    blocks: list[Block] = [terminal_text(no_data)] if no_data else []
+    if shown:
+        blocks = plan_tables.tables(shown, len(complete), terms, market, memo=extent.is_memo)
+    if shown and extent.is_memo:
+        blocks += [Heading("Assumptions"), f"As of {date.today()}.", *notes]
+        blocks += plan_tables.citations(warehouse, shown)
+        return View(table(options, rows.columns), blocks, document, [mlcommons.TRADEMARK])
+    prose = [terminal_text(" ".join(each)) for each in paragraphs if each]
+    return View(table(options, rows.columns), blocks, document, prose)
+
+
+def _settle(warehouse: Warehouse, need: Need, filters: Question) -> Question:
+    question = ranking.settle(warehouse, replace(filters, model=need.model, scenario=need.scenario))
     if question.scenario in ("SingleStream", "MultiStream"):
         raise UsageError(
             f"{question.scenario} measures latency, not throughput, so it cannot size a plan."
             " Choose Offline, Server or Interactive, or use `benchledger rank`."
         )
-    arguments = ranking.arguments(question) | {"throughput": throughput}
-    rows = warehouse.rows(f"from plan($model, $scenario, $throughput, {_FILTERS})", arguments)
-    options = rows.records()[:limit]
-    gaps = warehouse.records(
-        f"from chips_without_results($model, $scenario, {_FILTERS})", arguments
-    )
-    limits = warehouse.records("from scenario_limits($model, $scenario)", arguments)
+    return question
+
+
+def _each_of(needs: Sequence[Need]) -> str:
+    return " and ".join(dict.fromkeys(f"{need.model}:{need.scenario}" for need in needs))
+
+
+def _result_ids(options: list[Record]) -> set[str]:
+    return {each for row in options for each in (*row["result_ids"], *row["left_out_result_ids"])}
+
+
+def _limits(warehouse: Warehouse, question: Question, options: list[Record]) -> list[Record]:
     releases = {release for option in options for release in option["releases"]}
-    limits = [each for each in limits if each["release"] in releases or not options]
-    ids = [each for row in options for each in (*row["result_ids"], *row["left_out_result_ids"])]
-    doubts = remarks.doubts(warehouse, ids)
-    notes = [
-        _limits_note(question, limits),
-        f"{ASSUMPTION} Mixed-chip and CPU-only systems are not sized.",
-        *_gap_notes(gaps),
-        *remarks.rule_notes(options),
-        *map(remarks.doubt_note, doubts),
-        *remarks.ambiguous_prices(warehouse, ids),
-        *_caveats(warehouse, options),
-    ]
-    no_data = None if options else "No result can size this plan."
-    document = {
-        "query": {
-            name: arguments[name]
-            for name in (*_ASKED, "throughput", "max_ttft_ms", "max_tpot_ms")
-            if arguments[name] is not None
-        },
-        "unit": options[0]["unit"] if options else None,
-        "latency_limits": limits,
-        "options": options,
-        "without_results": [gap["accelerator"] for gap in gaps],
-        "without_results_reasons": {gap["accelerator"]: gap["reason"] for gap in gaps},
-        "doubts": doubts,
-        "no_data": no_data,
-        "notes": notes,
-    }
-    blocks: list[Block] = [no_data] if no_data else _blocks(question, throughput, options)
-    return View(table(options, rows.columns), blocks, document, list(map(terminal_text, notes)))
+    found = warehouse.records("from scenario_limits($model, $scenario)", asdict(question))
+    return [each for each in found if each["release"] in releases or not options]
 
 
 def _limits_note(question: Question, limits: list[Record]) -> str:
@@ -80,20 +134,50 @@ def _limits_note(question: Question, limits: list[Record]) -> str:
         releases.setdefault(" and ".join(texts), []).append(release)
     if releases:
         stated = "; ".join(f"{text} ({', '.join(names)})" for text, names in releases.items())
-        return f"{question.scenario} is defined by these limits at the 99th percentile: {stated}."
+        return f"{question.model}, {question.scenario} allows at the 99th percentile: {stated}."
     if question.scenario == "Offline":
         return "Offline has no latency limit: all requests arrive at once."
     return f"The latency limits of {question.model} in {question.scenario} are not known."
 
 
-def _gap_notes(gaps: list[Record]) -> list[str]:
-    chips: dict[str, list[str]] = {}
+def _gaps(warehouse: Warehouse, question: Question, names_the_need: bool) -> list[Record]:
+    found = warehouse.records(
+        f"from chips_without_results($model, $scenario, {_FILTERS})", ranking.arguments(question)
+    )
+    need = f" for {question.model}:{question.scenario}" if names_the_need else ""
+    return [each | {"need": need} for each in found]
+
+
+def _reasons(gaps: list[Record]) -> dict[str, str]:
+    reasons: dict[str, dict[str, None]] = {}
     for gap in gaps:
-        chips.setdefault(gap["reason"], []).append(gap["accelerator"])
-    return [f"No result ({reason}): {', '.join(names)}." for reason, names in chips.items()]
+        reasons.setdefault(gap["accelerator"], {})[gap["reason"] + gap["need"]] = None
+    return {chip: "; ".join(each) for chip, each in reasons.items()}
 
 
-def _caveats(warehouse: Warehouse, options: list[Record]) -> list[str]:
+def _gap_notes(gaps: list[Record], *, names_all: bool) -> list[str]:
+    chips: dict[str, dict[str, None]] = {}
+    for gap in gaps:
+        if names_all or gap["is_notable"]:
+            chips.setdefault(f"{gap['need']} ({gap['reason']})", {})[gap["accelerator"]] = None
+    return [f"No result{why}: {', '.join(names)}." for why, names in chips.items()]
+
+
+def _lacking_notes(lacking: list[Record]) -> list[str]:
+    sizes: dict[str, dict[str, list[int]]] = {}
+    for each in lacking:
+        needs = " and ".join(dict.fromkeys(each["missing_needs"]))
+        counts = sizes.setdefault(needs, {}).setdefault(each["accelerator"], [])
+        counts.append(each["total_accelerators"])
+    return [
+        f"Left out, as it has no result for {needs}: "
+        + ", ".join(f"{'/'.join(map(str, sorted(of)))}x {chip}" for chip, of in chips.items())
+        + "."
+        for needs, chips in sizes.items()
+    ]
+
+
+def _caveats(warehouse: Warehouse, options: list[Record], terms: Terms) -> list[str]:
     if not options:
         return []
     [origin] = warehouse.records(
@@ -101,85 +185,27 @@ def _caveats(warehouse: Warehouse, options: list[Record]) -> list[str]:
         " from mlperf_revisions where list_contains($releases, release)",
         options[0],
     )
-    sources = sorted(
-        {each[name] for each in options for name in ("price_source", "hourly_price_source")}
-        - {None}
-    )
+
+    def any_has(name: str) -> bool:
+        return any(each[name] for each in options)
+
     bases = ("price_basis", "hourly_price_basis", "power_basis")
+    has_costs = any_has("price_usd") or any_has("price_usd_per_hour")
     caveats = {
-        f"Prices are from: {'; '.join(sources)}.": bool(sources),
-        "No price is known. `benchledger template prices` gives the table to fill.": not sources,
+        LEFT_OUT: has_costs,
+        "Give --usd-per-kwh for the cost of owning.": (
+            any_has("price_usd") and terms.usd_per_kwh is None
+        ),
+        "No purchase price is known. `benchledger template prices` gives the table to fill.": (
+            not any_has("price_usd")
+        ),
         remarks.CHIPS_ONLY: any("chips only" in each[name] for each in options for name in bases),
         "Unmarked kW are as declared with the prices, and not measured.": any(
             each["power_basis"] == "declared" for each in options
         ),
-        "Dollars per million tokens hold at full load.": _any(options, "usd_per_million_tokens"),
-        remarks.RENAMED: any(each["renamed_results"] for each in options),
+        SLICE: any_has("is_rack_slice"),
+        remarks.RENAMED: any_has("renamed_results"),
         mlcommons.EXCERPT: origin["is_excerpt"],
         mlcommons.UNOFFICIAL: not origin["is_official"],
-        mlcommons.DERIVED: True,
     }
     return [text for text, applies in caveats.items() if applies]
-
-
-def _any(options: list[Record], name: str) -> bool:
-    return any(option[name] is not None for option in options)
-
-
-def _blocks(question: Question, throughput: float, options: list[Record]) -> list[Block]:
-    unit = remarks.short_unit(options[0]["unit"])
-    columns = {
-        "system": "system",
-        "need*": "systems_needed",
-        "chips": "accelerators_needed",
-        f"median {unit}": "median_perf",
-        "range": "range",
-        "with logs": "evidence",
-        "kW": "power",
-        "price": "price",
-    }
-    if _any(options, "usd_per_million_tokens"):
-        columns["$ per M tokens"] = "tokens"
-    elif _any(options, "price_usd_per_hour"):
-        columns["$ per hour"] = "hourly"
-    releases = sorted({release for option in options for release in option["releases"]})
-    lines = [_line(option, names_releases=len(releases) > 1) for option in options]
-    title = (
-        f"{throughput:,.15g} {unit} of {question.model}, {question.scenario}, from MLPerf Inference"
-        f" {', '.join(releases)}, closed. Known costs come first, cheapest first;"
-        " then the fewest chips. A dash is unknown."
-    )
-    return [terminal_text(title), table(lines, columns)]
-
-
-def _line(option: Record, *, names_releases: bool) -> Record:
-    counts = {
-        "doubted": option["doubted_results"],
-        "renamed": option["renamed_results"],
-        "of a stricter tier": option["stricter_tier_results"],
-        "not available": option["unavailable_results"],
-        "left out: failed a check": option["flagged_results"],
-        "left out: doubted": option["doubted_left_out"],
-    }
-    marks = list(option["releases"]) if names_releases else []
-    marks += [f"{count} {what}" for what, count in counts.items() if count]
-    system = f"{option['total_accelerators']}x {option['accelerator']}"
-    watts, low, high = option["power_w"], option["min_perf"], option["max_perf"]
-    return option | {
-        "system": f"{system} [{', '.join(marks)}]" if marks else system,
-        "range": f"{rounded(low)} to {rounded(high)}" if low < high else None,
-        "evidence": f"{option['results_with_logs']} of {option['results']}",
-        "power": _amount(watts and watts / 1000, "{:,.1f}", option["power_basis"]),
-        "price": _amount(option["price_usd"], "${:,.0f}", option["price_basis"]),
-        "hourly": _amount(option["price_usd_per_hour"], "{:,.2f}", option["hourly_price_basis"]),
-        "tokens": _amount(option["usd_per_million_tokens"], "{:.3g}", option["hourly_price_basis"]),
-    }
-
-
-def _amount(value: float | None, form: str, basis: str) -> str | None:
-    if value is None:
-        return None
-    text = form.format(value)
-    if "chips only" in basis:
-        return f"{text} (chips only)"
-    return text if basis in ("system", "declared") else f"{text} ({basis})"

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from benchledger.answers.explain_report import explain_report
 from benchledger.answers.explain_result import explain_result
 from benchledger.answers.loadgen import explain_run
+from benchledger.answers.rents import explain_rent
 from benchledger.answers.view import Block, Heading, View
 from benchledger.core.connection import Record, Rows, Warehouse
 from benchledger.core.errors import BenchledgerError, UsageError
@@ -17,6 +18,7 @@ SHORTEST_PREFIX = 6
 # What `explain` shows of a mart's row. For an upload, that is beside the row and how it arrived.
 _DETAILS: dict[str, Callable[[Warehouse, str], dict[str, Record | Rows]]] = {
     "mlperf_results": explain_result,
+    "rental_prices": explain_rent,
     "gpu_reports": explain_report,
     "loadgen_runs": explain_run,
 }
@@ -68,8 +70,8 @@ def find(warehouse: Warehouse, typed: str) -> tuple[str, str]:
         )
     if not found:
         raise UnknownIdError(
-            f"No result, run, report or upload has the id {prefix}. A new upload is known after the"
-            " next `benchledger run`."
+            f"No result, run, report, price or upload has the id {prefix}. A new upload is known"
+            " after the next `benchledger run`."
         )
     return found[0][0], found[0][1]
 

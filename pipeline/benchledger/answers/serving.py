@@ -3,6 +3,7 @@
 import itertools
 from dataclasses import asdict, dataclass
 
+from benchledger.answers import rents
 from benchledger.answers.labels import label_command, resolve_server
 from benchledger.answers.names import resolve, resolve_chips
 from benchledger.answers.view import Block, Heading, View, table
@@ -205,13 +206,16 @@ def _unranked_blocks(runs: list[Record]) -> list[Block]:
 
 def _notes(warehouse: Warehouse, groups: list[Record], unranked: int) -> list[str]:
     notes = []
-    for point in (curve["points"][0] for group in groups for curve in group["hardware"]):
+    points = [curve["points"][0] for group in groups for curve in group["hardware"]]
+    for point in points:
         if point["price_usd_per_hour"] is not None:
             bound = ", a lower bound" if point["price_basis"] == "chips only" else ""
             notes.append(
                 f"{_hardware(point)} costs {rounded(point['price_usd_per_hour'])} USD an hour"
-                f" ({point['price_basis']}{bound}, {point['price_date']}): {point['price_source']}."
+                f" ({point['price_basis']}{bound}, {point['price_date']}, id"
+                f" {point['price_id'][:8]}): {point['price_source']}."
             )
+    notes += rents.notes([*rents.cited(warehouse, (each["price_id"] for each in points)).values()])
     if groups and not notes:
         notes.append("For costs, add a price_usd_per_hour: `benchledger template prices`.")
     if unranked:

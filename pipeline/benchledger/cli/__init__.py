@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from benchledger.cli import evidence, gpus, mlperf, operate, query, serving
+from benchledger.cli import evidence, gpus, mlperf, operate, plan, query, serving
 from benchledger.cli.console import say
 from benchledger.core.errors import BenchledgerError
 from benchledger.core.home import Home
@@ -20,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (operate, evidence, mlperf, gpus, serving, query):
+for module in (operate, evidence, mlperf, plan, gpus, serving, query):
     app.add_typer(module.commands)
 
 

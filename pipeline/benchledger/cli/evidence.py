@@ -172,13 +172,13 @@ def waive(
 def explain(
     context: typer.Context,
     identity: Annotated[
-        str, typer.Argument(metavar="ID", help="A result, run, report, upload or waiver.")
+        str, typer.Argument(metavar="ID", help="A result, run, price, upload or waiver.")
     ],
     raw: Annotated[bool, typer.Option("--raw", help="Print the original bytes instead.")] = False,
     file: Annotated[str | None, typer.Option(help="With --raw: which of its files.")] = None,
     form: FormatOption = Format.TABLE,
 ) -> None:
-    """Trace a result, run or report back to its source."""
+    """Trace a result, run, report or price back to its source."""
     from benchledger.answers.names import resolve
     from benchledger.answers.provenance import explain
 

@@ -1,43 +1,33 @@
 """Commands that answer questions about MLPerf results."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from benchledger.cli.console import Format, FormatOption, show
+from benchledger.cli.options import (
+    Accelerators,
+    Availability,
+    Chips,
+    MaxTpot,
+    MaxTtft,
+    option,
+    positive,
+)
 from benchledger.core.errors import UsageError
 from benchledger.warehouse.published import open_warehouse
 
 commands = typer.Typer()
 
 
-def _option(text: str, **settings: Any) -> Any:
-    return typer.Option(help=text, show_default=False, **settings)
-
-
-def _positive(value: float | None) -> float | None:
-    if value is not None and not 0 < value < 1e18:
-        raise typer.BadParameter("it must be a number above 0.")
-    return value
-
-
-def _limit(text: str) -> Any:
-    return _option(text, callback=_positive)
-
-
-Names = Annotated[list[str] | None, _option("Focus on this name, or those with it; repeatable.")]
-Chips = Annotated[list[str] | None, _option("Only this chip or family, such as H200; repeatable.")]
-Availability = Annotated[str | None, _option("available (default), preview, rdi or all.")]
-Accelerators = Annotated[int | None, _option("Only systems of this many, over all nodes.", min=0)]
-MaxTtft = Annotated[float | None, _limit("Only a measured p99 TTFT up to this.")]
-MaxTpot = Annotated[float | None, _limit("Only a measured p99 TPOT up to this.")]
+Names = Annotated[list[str] | None, option("Focus on this name, or those with it; repeatable.")]
 
 
 @commands.command(epilog="Example: benchledger pairs --organization NVIDIA --platform B300")
 def pairs(
     context: typer.Context,
-    release: Annotated[str | None, _option("Default: the latest.")] = None,
+    release: Annotated[str | None, option("Default: the latest.")] = None,
     organization: Names = None,
     platform: Names = None,
     model: Names = None,
@@ -62,14 +52,14 @@ def pairs(
 )
 def rank(
     context: typer.Context,
-    model: Annotated[str | None, _option("The benchmark, with its accuracy tier.")] = None,
-    scenario: Annotated[str | None, _option("Offline, Server, Interactive, ...")] = None,
-    size_class: Annotated[str | None, _option("An overview, such as 'LLM >40B'.")] = None,
-    group: Annotated[str | None, _option("A group's id, from the list.")] = None,
-    release: Annotated[str | None, _option("Default: all that are comparable.")] = None,
-    division: Annotated[str | None, _option("closed (default), open or all.")] = None,
+    model: Annotated[str | None, option("The benchmark, with its accuracy tier.")] = None,
+    scenario: Annotated[str | None, option("Offline, Server, Interactive, ...")] = None,
+    size_class: Annotated[str | None, option("An overview, such as 'LLM >40B'.")] = None,
+    group: Annotated[str | None, option("A group's id, from the list.")] = None,
+    release: Annotated[str | None, option("Default: all that are comparable.")] = None,
+    division: Annotated[str | None, option("closed (default), open or all.")] = None,
     availability: Availability = None,
-    system_type: Annotated[str | None, _option("datacenter or edge.")] = None,
+    system_type: Annotated[str | None, option("datacenter or edge.")] = None,
     unofficial: Annotated[
         bool, typer.Option("--unofficial", help="Rank unofficial trees instead.")
     ] = False,
@@ -78,7 +68,7 @@ def rank(
     ] = False,
     chip: Chips = None,
     accelerators: Accelerators = None,
-    nodes: Annotated[int | None, _option("Only this many nodes.", min=1)] = None,
+    nodes: Annotated[int | None, option("Only this many nodes.", min=1)] = None,
     max_ttft_ms: MaxTtft = None,
     max_tpot_ms: MaxTpot = None,
     best_per_chip: Annotated[
@@ -91,13 +81,13 @@ def rank(
     per_watt: Annotated[
         bool, typer.Option("--per-watt", help="Rank by this; measured only.")
     ] = False,
-    min_perf: Annotated[float | None, _limit("Limit: least throughput, or most latency.")] = None,
-    max_power: Annotated[float | None, _limit("Limit: watts of the system.")] = None,
-    max_price: Annotated[float | None, _limit("Limit: US dollars for the system.")] = None,
+    min_perf: Annotated[float | None, positive("Limit: least throughput, or most latency.")] = None,
+    max_power: Annotated[float | None, positive("Limit: watts of the system.")] = None,
+    max_price: Annotated[float | None, positive("Limit: US dollars for the system.")] = None,
     as_of: Annotated[
-        datetime | None, _option("Judge age on this day.", formats=["%Y-%m-%d"])
+        datetime | None, option("Judge age on this day.", formats=["%Y-%m-%d"])
     ] = None,
-    limit: Annotated[int | None, _option("Show only the first results.", min=1)] = None,
+    limit: Annotated[int | None, option("Show only the first results.", min=1)] = None,
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Rank one comparable group of systems, or list the groups."""
@@ -139,45 +129,10 @@ def rank(
         show(rank(warehouse, question, limit), form)
 
 
-@commands.command(
-    epilog="Example: benchledger plan --model gpt-oss-120b --scenario Server --throughput 500000"
-)
-def plan(
-    context: typer.Context,
-    model: Annotated[str, _option("The benchmark, with its accuracy tier.")],
-    scenario: Annotated[str, _option("Offline, Server or Interactive.")],
-    throughput: Annotated[float, _limit("The total needed, in the benchmark's unit.")],
-    max_ttft_ms: MaxTtft = None,
-    max_tpot_ms: MaxTpot = None,
-    chip: Chips = None,
-    accelerators: Accelerators = None,
-    release: Annotated[str | None, _option("Default: all that are comparable.")] = None,
-    availability: Availability = None,
-    limit: Annotated[int | None, _option("Show only the first options.", min=1)] = None,
-    form: FormatOption = Format.TABLE,
-) -> None:
-    """Show how many systems of each chip a throughput needs, and their cost."""
-    from benchledger.answers.plan import plan
-    from benchledger.answers.ranking import Question
-
-    question = Question(
-        model=model,
-        scenario=scenario,
-        release=release,
-        availability=availability,
-        chips=tuple(chip or ()),
-        accelerators=accelerators,
-        max_ttft_ms=max_ttft_ms,
-        max_tpot_ms=max_tpot_ms,
-    )
-    with open_warehouse(context.obj) as warehouse:
-        show(plan(warehouse, question, throughput, limit), form)
-
-
 @commands.command(epilog="Example: benchledger digest --release v6.1 > digest.md")
 def digest(
     context: typer.Context,
-    release: Annotated[str | None, _option("Default: the latest.")] = None,
+    release: Annotated[str | None, option("Default: the latest.")] = None,
     limit: Annotated[int, typer.Option(help="Rows in each list of gains and spreads.", min=1)] = 10,
     form: FormatOption = Format.MARKDOWN,
 ) -> None:
@@ -191,7 +146,7 @@ def digest(
 @commands.command(epilog="Example: benchledger changes --release v5.1")
 def changes(
     context: typer.Context,
-    release: Annotated[str | None, _option("Default: all.")] = None,
+    release: Annotated[str | None, option("Default: all.")] = None,
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Show what upstream added, removed or corrected between revisions."""

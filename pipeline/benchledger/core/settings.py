@@ -39,12 +39,9 @@ class _Section(BaseModel):
     )
 
 
-class Release(_Section):
-    release: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")
+class Repository(_Section):
     repo: str
     ref: str = Field(default="HEAD", pattern=r"^[^\s~^:?*\[\\-][^\s~^:?*\[\\]*$")
-    logs: bool = True
-    official: bool | None = None
 
     @field_validator("repo")
     @classmethod
@@ -54,6 +51,12 @@ class Release(_Section):
         ):
             raise ValueError("must be a GitHub owner/name, a git URL or an absolute path")
         return repo
+
+
+class Release(Repository):
+    release: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")
+    logs: bool = True
+    official: bool | None = None
 
     @property
     def is_on_github(self) -> bool:
@@ -74,6 +77,14 @@ def _named_once(releases: list[Release]) -> list[Release]:
 
 
 ReleaseList = Annotated[list[Release], AfterValidator(_named_once)]
+
+
+class RentalPrices(Repository):
+    repo: str = "adriannutiu/gpu-rental-prices"
+
+    @property
+    def release(self) -> Release:
+        return Release(release="catalogue", repo=self.repo, ref=self.ref)
 
 
 class GitHub(_Section):
@@ -154,6 +165,7 @@ class Cluster(_Section):
 
 class Settings(_Section):
     mlperf: ReleaseList = []
+    rental_prices: RentalPrices | None = None
     github: GitHub = GitHub()
     fetch: Fetch = Fetch()
     schedule: Schedule = Schedule()

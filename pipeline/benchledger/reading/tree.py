@@ -21,6 +21,7 @@ class RevisionRow(Frame):
     repo: str
     tree_url: str
     fetched_at: datetime
+    round: str = optional()
     is_official: bool
     is_excerpt: bool
     summary_name: str = optional()

@@ -7,7 +7,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from benchledger.answers import loadgen, mlcommons, plan, remarks
+from benchledger.answers import loadgen, mlcommons, plan, plan_tables, remarks, rents
 from benchledger.answers.serving import NOTE as OWN_RUNS
 from benchledger.core import output
 from benchledger.core.errors import BenchledgerError
@@ -16,7 +16,7 @@ from benchledger.core.home import Home
 from benchledger.core.settings import Settings
 from benchledger.report import today
 from benchledger.report.packing import Query, pack
-from benchledger.report.tables import fleet, inputs, mlperf, saib, serving
+from benchledger.report.tables import fleet, inputs, mlperf, prices, saib, serving
 from benchledger.warehouse.builds import Build, published_build, unpublished_entries
 from benchledger.warehouse.published import open_warehouse
 
@@ -26,7 +26,8 @@ FOLDER = Path(__file__).parent
 # They become one module, in this order.
 SCRIPTS = (
     *("dom", "format", "state", "widgets", "tables", "figures", "charts"),
-    *("rankings", "plan", "serving", "saib", "fleet", "server", "round", "pairs", "main"),
+    *("rankings", "sizing", "plan", "rents", "serving", "saib"),
+    *("fleet", "server", "round", "pairs", "main"),
 )
 WORDING = {
     "derived": mlcommons.DERIVED,
@@ -34,6 +35,10 @@ WORDING = {
     "trademark": mlcommons.TRADEMARK,
     "excerpt": mlcommons.EXCERPT,
     "assumption": plan.ASSUMPTION,
+    "left_out": plan.LEFT_OUT,
+    "slice": plan.SLICE,
+    "order": plan_tables.ORDER,
+    "rents": rents.CREDIT,
     "chips_only": remarks.CHIPS_ONLY,
     "own_runs": OWN_RUNS,
     "unverified": loadgen.UNVERIFIED,
@@ -41,6 +46,7 @@ WORDING = {
 }
 QUERIES: dict[str, Query] = {
     **mlperf.QUERIES,
+    **prices.QUERIES,
     **fleet.QUERIES,
     **serving.QUERIES,
     **inputs.QUERIES,

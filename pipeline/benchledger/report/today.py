@@ -93,6 +93,7 @@ def read_facts(warehouse: Warehouse) -> Facts:
             select exists (from mlperf_results where division = 'closed')
                 or exists (from saib_leaderboard) or exists (from saib_vision_leaderboard)
                 or exists (from serving_runs) or exists (from loadgen_runs)
+                or exists (from rental_prices)
             """
         )[0],
         "has_rounds": warehouse.column("select exists (from mlperf_results)")[0],

@@ -206,7 +206,7 @@ models:
       - name: source
         data_type: varchar
         description: >-
-          `mlperf`, or the route by which the upload came.
+          The fetched source, such as `mlperf`, or the route by which the upload came.
       - *file_name
       - *source_row
       - name: column_name

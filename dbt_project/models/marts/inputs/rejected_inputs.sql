@@ -71,3 +71,5 @@ select
     commits.retrieved_at as received_at
 from mlperf_problems
 inner join commits using (release, revision)
+union all
+select * from {{ ref('stg_rentals__rejections') }}

@@ -64,6 +64,7 @@ matches as (
         list(chosen.figure) as figures
     from offers
     inner join chosen using (market)
+    where chosen.place = 1
     group by all
     union all by name
     select

@@ -619,6 +619,62 @@ models:
           The different systems that the row's name fits, until a later row settles it. Such a row
           gives no figures.
 
+  - name: hardware_quotes
+    description: >-
+      One row per chip and system size with MLPerf Inference results, and current price row that fits
+      it. A plan shows them all, and uses the first.
+    data_tests:
+      - unique_key:
+          name: hardware_quotes_key
+          description: No two rows share accelerator, total_accelerators and price_id.
+          arguments: {columns: [accelerator, total_accelerators, price_id]}
+    columns:
+      - name: accelerator
+        data_type: varchar
+        description: The chip.
+      - name: total_accelerators
+        data_type: integer
+        description: The chips in one system.
+      - name: price_usd
+        data_type: double
+        description: The price of one system, in US dollars. Null unless the row's is current.
+      - name: price_place
+        data_type: bigint
+        description: 1 for the purchase price that holds.
+      - *price_usd_per_hour
+      - name: hourly_place
+        data_type: bigint
+        description: 1 for the hourly price that holds.
+      - name: declared_power_w
+        data_type: double
+        description: The watts of one system that the row declares.
+      - name: price_basis
+        data_type: varchar
+        description: >-
+          `system`, or `chips only` (a lower bound).
+      - name: organization
+        data_type: varchar
+        description: The submitter that the row names, if any.
+      - name: platform
+        data_type: varchar
+        description: The system that the row names, if any.
+      - *price_date
+      - name: source
+        data_type: varchar
+        description: Who gave the price.
+      - name: source_grade
+        data_type: varchar
+        description: The uploader's confidence in the source, from A to E.
+      - name: price_id
+        data_type: varchar
+        description: The row of `prices`, which `explain` takes.
+      - name: upload_id
+        data_type: varchar
+        description: The upload that holds it.
+      - name: source_row
+        data_type: bigint
+        description: Its row in that upload.
+
   - name: mlperf_standings
     description: >-
       One row per result and comparable group that it stands in: its own, and that of a looser

@@ -131,7 +131,9 @@ models:
         description: What to know before relying on it.
       - name: price_usd_per_hour
         data_type: double
-        description: The current hourly price of that many of the chip. Null if unknown.
+        description: >-
+          Your own current hourly price of that many of the chip. Where it is null, `serving_curves`
+          takes the market's rent.
       - name: price_basis
         data_type: varchar
         description: >-
@@ -212,6 +214,9 @@ models:
       - name: replays_trace
         data_type: boolean
         description: Its requests came at the times of a recorded trace, so it judges no server.
+      - name: price_id
+        data_type: varchar
+        description: The row of `prices`, which `explain` takes.
 
   - name: serving_judgements
     description: >-

@@ -13,50 +13,8 @@ runs as (
     left join hosts on runs.hostname = hosts.host
 ),
 
-hardware as (
-    select distinct
-        accelerator,
-        total_accelerators
-    from runs
-),
-
--- A price for a named platform is that system's, not this machine's.
-markets as (
-    select distinct
-        prices.priced_id,
-        {
-            'accelerator': hardware.accelerator,
-            'total_accelerators': hardware.total_accelerators,
-            'vagueness': [prices.priced_thing = 'chip', prices.organization is not null]
-        } as market
-    from hardware
-    inner join {{ ref('prices') }} as prices using (accelerator)
-    where
-        prices.platform is null
-        and coalesce(prices.accelerators, hardware.total_accelerators) = hardware.total_accelerators
-),
-
-chosen as (
-    {{ current_prices('markets', ['price_usd_per_hour']) }}
-),
-
 quotes as (
-    select
-        chosen.market.accelerator,
-        chosen.market.total_accelerators,
-        prices.price_usd_per_hour
-        * if(prices.priced_thing = 'chip', chosen.market.total_accelerators, 1)
-            as price_usd_per_hour,
-        prices.priced_thing,
-        prices.source,
-        prices.price_date,
-        prices.upload_id
-    from chosen
-    inner join {{ ref('prices') }} as prices using (upload_id, source_row)
-    qualify row_number() over (
-        partition by chosen.market.accelerator, chosen.market.total_accelerators
-        order by chosen.market.vagueness
-    ) = 1
+    {{ own_hourly_prices('runs') }}
 )
 
 select
@@ -121,7 +79,7 @@ select
         if(runs.host_accelerator <> runs.accelerator, 'its host has another chip', null)
     ], lambda caveat: caveat is not null) as caveats,
     quotes.price_usd_per_hour,
-    {{ price_basis('quotes') }} as price_basis,
+    coalesce(quotes.price_basis, 'unknown') as price_basis,
     quotes.source as price_source,
     quotes.upload_id as price_upload_id,
     case
@@ -147,6 +105,7 @@ select
     runs.ramp_up is not null as is_ramped,
     runs.server_quantization,
     quotes.price_date,
-    runs.replays_trace is true as replays_trace
+    runs.replays_trace is true as replays_trace,
+    quotes.price_id
 from runs
 left join quotes using (accelerator, total_accelerators)

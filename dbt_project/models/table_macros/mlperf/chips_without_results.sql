@@ -51,7 +51,12 @@ select
         when 5 then 'only in another release'
         when 6 then 'only outside the closed division'
         else case when renamed.mark is null then 'none submitted' else 'renamed by an upload' end
-    end as reason
+    end as reason,
+    -- Nobody expects a Jetson in a plan for a large model.
+    reason <> 'none submitted' or candidates.accelerator in (
+        select prices.accelerator from {{ ref('prices') }} as prices
+        where prices.accelerator is not null
+    ) as is_notable
 from candidates
 anti join {{ ref('plan_options') }}(
     model_name := model_name, scenario_name := scenario_name, {{ plan_filters(passed=true) }}

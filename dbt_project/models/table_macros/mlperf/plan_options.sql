@@ -66,9 +66,9 @@ options as (
         any_value(rule_sets) as group_rule_sets,
         count_if(is_left_out and failed_checks = [])::bigint as doubted_left_out,
         coalesce(list_sort(list(result_id) filter (is_left_out)), []) as left_out_result_ids,
-        -- A price or a declared power holds whether or not its system's result counts.
-        {{ hardware_price('price_usd') }} as price,
-        {{ hardware_price('price_usd_per_hour', 'hourly_') }} as hourly,
+        -- A few of these chips also come as a server of their own, such as an NVL4.
+        bool_and(regexp_matches(concat(system_name, ' '), 'NVL' || total_accelerators || '\D'))
+        filter (is_typical) as is_own_server,
         -- Measured watts hold only at the speed that they were measured at.
         coalesce(
             max({ 'amount': power_w, 'basis': power_basis, 'source': power_source })
@@ -78,22 +78,55 @@ options as (
     from pool
     group by model, scenario, group_id, unit, accelerator, total_accelerators
     having bool_or(is_typical)
+),
+
+priced as (
+    select
+        options.*,
+        purchase.price_usd as system_price_usd,
+        coalesce(purchase.price_basis, 'unknown') as price_basis,
+        purchase.source as price_source,
+        purchase.price_date,
+        purchase.price_id,
+        {{ hourly_price('own', 'rents', 'options.total_accelerators') }} as hourly,
+        -- The system that is priced may have no result in this benchmark.
+        coalesce(options.watts, case
+            when purchase.price_basis = 'system' and purchase.declared_power_w is not null
+                then struct_pack(
+                    amount := purchase.declared_power_w, basis := 'declared',
+                    source := purchase.source
+                )
+        end) as power
+    from options
+    left join {{ ref('hardware_quotes') }} as purchase
+        on
+            options.accelerator = purchase.accelerator
+            and options.total_accelerators = purchase.total_accelerators
+            and purchase.price_place = 1
+    left join {{ ref('hardware_quotes') }} as own
+        on
+            options.accelerator = own.accelerator
+            and options.total_accelerators = own.total_accelerators
+            and own.hourly_place = 1
+    left join {{ ref('rental_prices') }} as rents
+        on options.accelerator = rents.accelerator and rents.is_current
 )
 
 select
-    options.* exclude (price, hourly, watts, group_rule_sets),
-    {{ changes_between('options.group_rule_sets') }} as caveats,
-    options.price.amount as system_price_usd,
-    coalesce(options.price.basis, 'unknown') as price_basis,
-    options.price.source as price_source,
-    options.hourly.amount as system_price_usd_per_hour,
-    coalesce(options.hourly.basis, 'unknown') as hourly_price_basis,
-    options.hourly.source as hourly_price_source,
+    priced.* exclude (hourly, watts, power, group_rule_sets, is_own_server),
+    {{ changes_between('priced.group_rule_sets') }} as caveats,
+    priced.hourly.usd as system_price_usd_per_hour,
+    coalesce(priced.hourly.basis, 'unknown') as hourly_price_basis,
+    priced.hourly.source as hourly_price_source,
+    priced.hourly.dated as hourly_price_date,
+    priced.hourly.id as hourly_price_id,
     case
-        when options.unit = 'Tokens/s'
-            then 1e6 * options.hourly.amount / (3600 * options.median_perf)
+        when priced.unit = 'Tokens/s' then 1e6 * priced.hourly.usd / (3600 * priced.median_perf)
     end as usd_per_million_tokens,
-    options.watts.amount as system_power_w,
-    coalesce(options.watts.basis, 'unknown') as power_basis,
-    options.watts.source as power_source
-from options
+    priced.power.amount as system_power_w,
+    coalesce(priced.power.basis, 'unknown') as power_basis,
+    priced.power.source as power_source,
+    coalesce(priced.total_accelerators % specifications.rack_accelerators <> 0, false)
+    and not priced.is_own_server as is_rack_slice
+from priced
+left join {{ ref('accelerators') }} as specifications using (accelerator)

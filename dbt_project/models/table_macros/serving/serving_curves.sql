@@ -2,7 +2,27 @@
     max_ttft_ms := null, max_tpot_ms := null, p99 := false, server := null
 "}) }}
 
-with points as (
+with priced as (
+    select
+        runs.*,
+        {{ hourly_price('runs', 'rents', 'runs.total_accelerators', 'price_source') }} as hourly
+    from {{ ref('serving_runs') }} as runs
+    left join {{ ref('rental_prices') }} as rents
+        on runs.accelerator = rents.accelerator and rents.is_current
+),
+
+-- Rents are added here, and not in `serving_runs`, so that a new day's rebuild no GPU verdict.
+runs as (
+    select
+        * exclude (hourly) replace (
+            hourly.usd as price_usd_per_hour, coalesce(hourly.basis, 'unknown') as price_basis,
+            hourly.source as price_source, hourly.dated as price_date, hourly.id as price_id,
+            1e6 * hourly.usd / (3600 * output_tokens_per_second) as usd_per_million_tokens
+        )
+    from priced
+),
+
+points as (
     select
         *,
         case when p99 then p99_ttft_ms else median_ttft_ms end as limited_ttft_ms,
@@ -17,7 +37,7 @@ with points as (
         not is_burst or bool_and(is_burst) over (
             partition by group_id, accelerator, total_accelerators
         ) as counts
-    from {{ ref('serving_runs') }}
+    from runs
     where group_id is not null and (server is null or server_name = server)
 ),
 

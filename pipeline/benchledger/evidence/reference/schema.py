@@ -47,6 +47,7 @@ class Accelerator(RowFrame):
     fp4_tflops: float = positive()
     source: str = optional()
     notes: str = optional()
+    rack_accelerators: int = positive()
 
     class Config:
         name = "accelerators"

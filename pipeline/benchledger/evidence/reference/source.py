@@ -6,7 +6,7 @@ SOURCE = Source(
     name="reference",
     title="Reference",
     description="Uploaded prices, and rows that extend the reference tables.",
-    marts=(Mart("prices", "Price rows"),),
+    marts=(Mart("prices", "Price rows", "price_id"),),
     main_tables=("accelerators",),
     concerns={
         "Prices left out, as they fit several system sizes: {}; see `benchledger status`.": (

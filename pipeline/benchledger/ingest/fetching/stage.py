@@ -32,6 +32,7 @@ def stage_fetched(home: Home, settings: Settings, source: Source) -> StagedState
                     "sequence": sequence,
                     "revision": revision.commit,
                     "fetched_at": revision.at,
+                    "round": followed.round and "v{}.{}".format(*followed.round),
                     "is_official": followed.is_official,
                     "is_excerpt": isinstance(evidence, Sample),
                 }

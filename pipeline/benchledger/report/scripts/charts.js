@@ -138,9 +138,10 @@ const SHAPES = [
   "m0 6l6 -10.5h-12z",
 ];
 const SERIES_COLOURS = 6;
+const zeroAxis = (values, ...layout) => axis([0, ...values], ...layout);
 
 /** Each series has a `label`, `points` with `x` and `y`, and a `style`: the number of its look. */
-function curveChart({ series, xTitle, yTitle, ...frame }) {
+function curveChart({ series, xTitle, yTitle, xAxis = zeroAxis, yAxis = zeroAxis, ...frame }) {
   series = series.filter((each) => each.points.length);
   if (!series.length) return null;
   const points = series.flatMap((each) => each.points);
@@ -159,9 +160,14 @@ function curveChart({ series, xTitle, yTitle, ...frame }) {
     const [yCaption, xCaption] = [wrapped(yTitle, width), wrapped(xTitle, width)];
     const top = key.height + yCaption.length * LINE_PX + 16;
     const bottom = top + (isNarrow ? 240 : 320);
-    const up = axis([0, ...points.map((point) => point.y)], bottom, top, 5);
+    const up = yAxis(distinct(points.map((point) => point.y)), bottom, top, 5);
     const left = Math.max(...up.ticks.map((tick) => textWidth(COMPACT.format(tick)))) + 10;
-    const along = axis([0, ...points.map((point) => point.x)], left, width - 8, isNarrow ? 4 : 8);
+    const along = xAxis(
+      distinct(points.map((point) => point.x)),
+      left,
+      width - 8,
+      isNarrow ? 4 : 8,
+    );
     const curve = (each) => {
       const places = each.points.map((point) => [along.place(point.x), up.place(point.y)]);
       const ringed = places.filter((_, index) => each.points[index].isRinged);
@@ -172,7 +178,7 @@ function curveChart({ series, xTitle, yTitle, ...frame }) {
           class: `line ${colour(each)}`,
           points: places.filter((_, index) => !each.points[index].isApart).join(" "),
         }),
-        places.map(([x, y]) => symbol(each)(x, y)),
+        (xAxis === dayAxis ? places.slice(-1) : places).map(([x, y]) => symbol(each)(x, y)),
         ringed.map(([cx, cy]) => svg("circle", { class: `line ${colour(each)}`, cx, cy, r: 10 })),
       );
     };

@@ -52,11 +52,24 @@ function axis(values, start, end, count, isWhole = false) {
   return { ticks, place };
 }
 
+/** An axis of days, which are given in milliseconds. */
+function dayAxis(values, start, end, count) {
+  const dayMs = 24 * HOUR_MS;
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const step = Math.max(Math.ceil((high - low) / dayMs / (count / 2)), 1) * dayMs;
+  const steps = Math.max(Math.ceil((high - low) / step), 1);
+  return {
+    ticks: Array.from({ length: steps + 1 }, (_, index) => high - (steps - index) * step),
+    place: (value) => end - ((end - start) * (high - value)) / (steps * step),
+    label: (tick) => day(new Date(tick).toISOString()),
+  };
+}
+
 /** The labels below a horizontal axis. Those at its ends stay inside the chart. */
-function tickLabels({ ticks, place }, top, suffix = "") {
+function tickLabels({ ticks, place, label = COMPACT.format }, top, suffix = "") {
   const anchor = (index) => (index === 0 ? "start" : index === ticks.length - 1 ? "end" : "middle");
   return ticks.map((tick, index) =>
-    textLines([COMPACT.format(tick) + suffix], place(tick), top, {
+    textLines([label(tick) + suffix], place(tick), top, {
       class: "quiet",
       "text-anchor": anchor(index),
     }),

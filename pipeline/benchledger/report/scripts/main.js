@@ -3,7 +3,13 @@
 const PRINT_WIDTH_PX = 700;
 const PARTS = {
   today: () => [rejectedSection()],
-  choosing: () => [...rankingSections(), servingSection(), loadgenSection(), saibSection()],
+  choosing: () => [
+    ...rankingSections(),
+    rentSection(),
+    servingSection(),
+    loadgenSection(),
+    saibSection(),
+  ],
   accepting: acceptingPart,
   round: roundPart,
 };

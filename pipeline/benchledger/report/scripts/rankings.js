@@ -69,6 +69,7 @@ function rankingSections() {
     bestPerChip(chosen),
     fullRanking(chosen),
     planSection(chosen),
+    tokenCostSection(chosen),
   ];
 }
 

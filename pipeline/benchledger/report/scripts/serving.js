@@ -33,7 +33,9 @@ function pointColumns(points) {
     latency("Median TTFT, ms", "ttft"),
     latency("Median TPOT, ms", "tpot"),
     points.some((run) => run.usd_per_million_tokens != null) &&
-      amountColumn("Per million tokens", "usd_per_million_tokens", "price_basis", dollars),
+      amountColumn("Per million tokens", "usd_per_million_tokens", "price_basis", dollars, (run) =>
+        detail(evidenceId(run.price_id), ` ${run.price_date}`),
+      ),
     sourceColumn((run) => evidenceId(run.run_id)),
   ];
 }
@@ -100,6 +102,7 @@ function curves() {
       " gives the best within your limits.",
       prices.length > 0 && ` Prices are from: ${prices.join("; ")}.`,
     ),
+    points.some((run) => run.price_basis === "market rent") && rentCredit(),
     points.length > best.length && [
       html("h3", {}, "Every run"),
       table({

@@ -21,8 +21,9 @@ const sourceColumn = (show, label = "Source") => ({ label, show, kind: "evidence
 const rankColumn = { ...numberColumn("#", (row) => row.rank), kind: "rank" };
 
 /**
- * `first` rows show until the reader asks for all; paper and CSV always get all. A table that
- * `isLookedUp` in shows all at once on a wide screen, in a box that scrolls.
+ * The `first` rows, or those that `leads` keeps, show until the reader asks for all; paper and CSV
+ * always get all. A table that `isLookedUp` in shows all at once on a wide screen, in a box that
+ * scrolls.
  * `common` holds what the rows share, such as the release, for each line of the CSV.
  */
 function table({
@@ -31,6 +32,7 @@ function table({
   rows,
   columns,
   first = FIRST_ROWS,
+  leads,
   isLookedUp,
   kind,
   common = {},
@@ -46,11 +48,13 @@ function table({
   if (sortedColumn) rows = sortedBy(rows, sortedColumn.value, sign);
 
   if (cards.matches && first <= 10) first = Math.min(first, 5);
-  const isLong = rows.length > first + 3;
+  const leading = leads ? rows.filter(leads) : rows.slice(0, first);
+  const fewer = leads ? `${leading.length} to consider` : `first ${first}`;
+  const isLong = rows.length > leading.length + (leads ? 0 : 3);
   const scrolls = isLong && isLookedUp && !cards.matches && !medium.isPrinting;
   const canFold = isLong && !scrolls;
   const isWhole = !canFold || medium.isPrinting || choices.has(`${id}.all`);
-  const shown = isWhole ? rows : rows.slice(0, first);
+  const shown = isWhole ? rows : leading;
 
   const heading = (column) => {
     const isSorted = column === sortedColumn;
@@ -99,12 +103,11 @@ function table({
       html(
         "span",
         { class: "count", role: "status" },
-        isWhole ? "" : `The first ${first} of `,
+        isWhole ? "" : `The ${fewer} of `,
         counted(rows.length, "row"),
         scrolls && "; the table scrolls",
       ),
-      canFold &&
-        button(isWhole ? `Show the first ${first}` : `Show all ${number(rows.length)}`, fold),
+      canFold && button(isWhole ? `Show the ${fewer}` : `Show all ${number(rows.length)}`, fold),
       button("Save as CSV", save, { "aria-label": `Save as CSV: ${title}` }),
     ),
   );

@@ -99,18 +99,21 @@ function textBox(name, label, attributes = {}) {
   return { value, node: field(name, label, input, value || UNKNOWN) };
 }
 
-/** A box for a positive number, in which 250,000 and 250k are the same. */
-function numberBox(name, label, placeholder) {
+/** A box for a number, in which 250,000 and 250k are the same. 250.000 could mean two things. */
+function numberBox(name, label, placeholder, { mayBeZero, most = 1e18 } = {}) {
   const { value: typed, node } = textBox(name, label, { inputmode: "decimal", placeholder });
-  const match = /^(\d{1,3}(?:[, ]\d{3})+|\d*)(\.\d*)?\s*([km]?)$/i.exec(typed.trim());
+  const text = typed.trim();
+  const refused = (why) => ({ value: null, node, problem: text !== "" && notice(why) });
+  if (/^[1-9]\d{0,2}\.\d{3}$/.test(text)) {
+    const choice = `Write ${text.replace(".", "")}, or ${text}0.`;
+    return refused(`The dot in “${text}” could mark thousands or decimals. ${choice}`);
+  }
+  const match = /^(?=\.?\d)([1-9]\d{0,2}(?:[, ]\d{3})+|\d*)(\.\d*)?\s*([km]?)$/i.exec(text);
   const scale = { "": 1, k: 1e3, m: 1e6 }[match?.[3].toLowerCase()];
   const value = match && Number(match[1].replace(/[, ]/g, "") + (match[2] ?? "")) * scale;
-  const isValid = value > 0 && Number.isFinite(value);
-  const problem =
-    typed.trim() !== "" &&
-    !isValid &&
-    notice(`“${typed}” is not a number above zero, such as 2,500 or 0.5.`);
-  return { value: isValid ? value : null, node, problem };
+  if (value > most) return refused(`“${text}” is above ${number(most)}.`);
+  if (value > 0 || (value === 0 && mayBeZero)) return { value, node, problem: false };
+  return refused(`“${text}” is not a number above zero, such as 2,500 or 0.5.`);
 }
 
 const kept = (rows, ...filters) => rows.filter((row) => filters.every((each) => each.keeps(row)));

@@ -7,7 +7,8 @@ QUERIES = {
             request_rate_per_s, completed_requests, output_tokens_per_second,
             output_tokens_per_second_per_accelerator, tokens_per_second_per_user, median_ttft_ms,
             p99_ttft_ms, median_tpot_ms, p99_tpot_ms, usd_per_million_tokens, price_basis,
-            price_source, caveats, is_best, is_on_frontier, rank, group_id, run_id
+            price_source, price_date, price_id, caveats, is_best, is_on_frontier, rank,
+            group_id, run_id
         from serving_curves()
         order by
             lower(group_title), group_id, accelerator, total_accelerators, concurrency,

@@ -1,0 +1,3 @@
+models:
+  - name: int_reference__contents
+    description: The ids that each upload of prices holds.

@@ -1,0 +1,120 @@
+"""The command that plans a purchase."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from benchledger.cli.console import Format, FormatOption, show
+from benchledger.cli.options import (
+    Accelerators,
+    Availability,
+    Chips,
+    MaxTpot,
+    MaxTtft,
+    option,
+    positive,
+)
+from benchledger.core.errors import UsageError
+from benchledger.warehouse.published import open_warehouse
+
+commands = typer.Typer()
+
+# The report's `numberBox` reads figures in the same way.
+_FIGURE = re.compile(r"([1-9]\d{0,2}(?:[, _]\d{3})+|\d*)(\.\d*)?(e[+-]?\d+)?\s*([km]?)")
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_SCALES = {"": 1, "k": 1e3, "m": 1e6}
+
+
+def _figure(typed: str, flag: str) -> float:
+    text = typed.strip().lower()
+    if _AMBIGUOUS.fullmatch(text):
+        raise UsageError(
+            f"{flag}: the dot in {text} could mark thousands or decimals."
+            f" Write {text.replace('.', '')}, or {text}0."
+        )
+    match = _FIGURE.fullmatch(text)
+    if match and re.search(r"\d", match[1] + (match[2] or "")):
+        value = float(re.sub("[, _]", "", text[: match.start(4)])) * _SCALES[match[4]]
+        if 0 < value < 1e18:
+            return value
+    raise UsageError(f"{flag}: '{typed}' is not a number above 0, such as 2500, 2,500 or 2.5k.")
+
+
+def _need(typed: str) -> tuple[str, str, float]:
+    parts = typed.rsplit(":", 2)
+    if len(parts) != 3:
+        raise UsageError(
+            f"--need: '{typed}' is not MODEL:SCENARIO:THROUGHPUT, such as gpt-oss-120b:Server:500k."
+        )
+    return parts[0], parts[1], _figure(parts[2], "--need")
+
+
+def _not_negative(value: float | None) -> float | None:
+    if value is not None and not 0 <= value < 1e18:
+        raise typer.BadParameter("it must be a number of 0 or more.")
+    return value
+
+
+@commands.command(
+    epilog="Example: benchledger plan --need gpt-oss-120b:Server:500k --usd-per-kwh 0.12"
+)
+def plan(
+    context: typer.Context,
+    need: Annotated[
+        list[str] | None,
+        option("A workload; repeatable.", metavar="MODEL:SCENARIO:THROUGHPUT"),
+    ] = None,
+    model: Annotated[str | None, option("Or one workload in parts: its benchmark.")] = None,
+    scenario: Annotated[str | None, option("Offline, Server or Interactive.")] = None,
+    throughput: Annotated[
+        str | None, option("The total needed, in the benchmark's unit.", metavar="N")
+    ] = None,
+    spare_pct: Annotated[
+        float, option("Size each workload for this much more.", callback=_not_negative)
+    ] = 0,
+    max_power: Annotated[
+        str | None, option("The limit for all systems, such as 200000 or 200kW.", metavar="WATTS")
+    ] = None,
+    years: Annotated[float, positive("The time that the costs cover. Default: 3.")] = 3,
+    usd_per_kwh: Annotated[
+        float | None, option("The price of electricity.", callback=_not_negative)
+    ] = None,
+    utilization_pct: Annotated[float, positive("The share of hours in use. Default: 100.")] = 100,
+    max_ttft_ms: MaxTtft = None,
+    max_tpot_ms: MaxTpot = None,
+    chip: Chips = None,
+    accelerators: Accelerators = None,
+    release: Annotated[str | None, option("Default: all that are comparable.")] = None,
+    availability: Availability = None,
+    whole: Annotated[bool, typer.Option("--all", help="Show every option.")] = False,
+    limit: Annotated[int | None, option("Show only the first options.", min=1)] = None,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Size a purchase, and compare owning with renting."""
+    from benchledger.answers.plan import plan
+    from benchledger.answers.plan_terms import Extent, Need, Terms
+    from benchledger.answers.ranking import Question
+
+    needs = [Need(*_need(each)) for each in need or ()]
+    if model and scenario and throughput is not None:
+        needs.insert(0, Need(model, scenario, _figure(throughput, "--throughput")))
+    elif model or scenario or throughput is not None or not needs:
+        raise UsageError(
+            "Give --need MODEL:SCENARIO:THROUGHPUT, or all of --model, --scenario and --throughput."
+        )
+    if utilization_pct > 100:
+        raise UsageError("--utilization-pct must be at most 100.")
+    watts = None if max_power is None else _figure(max_power.strip().rstrip("wW"), "--max-power")
+    filters = Question(
+        release=release,
+        availability=availability,
+        chips=tuple(chip or ()),
+        accelerators=accelerators,
+        max_ttft_ms=max_ttft_ms,
+        max_tpot_ms=max_tpot_ms,
+    )
+    terms = Terms(spare_pct, watts, years, usd_per_kwh, utilization_pct)
+    extent = Extent(limit, is_whole=whole, is_memo=form is Format.MARKDOWN)
+    with open_warehouse(context.obj) as warehouse:
+        show(plan(warehouse, needs, filters, terms, extent), form)

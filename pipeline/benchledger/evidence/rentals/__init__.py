@@ -1,0 +1,1 @@
+"""The public catalogue of hourly GPU prices."""

@@ -1,0 +1,125 @@
+"""The report's planner, rents and costs."""
+
+import json
+
+import pytest
+
+from benchledger.warehouse.published import open_warehouse
+from tests.support.pages import explained
+from tests.support.purchase import (
+    B300,
+    NEEDS,
+    TERMS,
+    assert_is_the_memo,
+    purchase_fixture,  # noqa: F401
+)
+from tests.support.rounds import DEEPSEEK, LLAMA, OSS
+
+COMPARED = (
+    *("accelerator", "total_accelerators", "systems_needed", "accelerators_needed", "price_usd"),
+    *("power_w", "fits_power", "headroom_pct", "cost_to_own_usd", "cost_to_rent_usd"),
+    *("break_even_month", "usd_per_million_tokens_owned", "usd_per_million_tokens_rented"),
+    *("is_rack_slice", "is_oversized", "is_shortlisted", "power_basis", "results"),
+)
+
+
+def _saved(reader):
+    def typed(name, cell):
+        return cell if name in ("accelerator", "power_basis") else json.loads(cell or "null")
+
+    return [{name: typed(name, row[name]) for name in COMPARED} for row in reader.csv("plan")]
+
+
+def test_the_page_gives_the_memo_and_repeats_its_figures(reader, purchase):
+    page = reader.open(purchase, part="choosing", model=OSS, scenario="Server")
+    page.get_by_label("Throughput needed").fill("500k")
+    reader.choose("plan", "Workload 2", f"{DEEPSEEK}, Server")
+    assert reader.rows("plan") == []
+    boxes = {"Throughput 2": "100,000", "Spare": 10, "Power limit": 100, "Years": 3}
+    for label, typed in (boxes | {"Dollars per kWh": "0.10", "Utilization": 70}).items():
+        page.locator("#plan input").and_(page.get_by_label(label)).fill(str(typed))
+    assert_is_the_memo(_saved(reader))
+    assert page.inner_text("#plan-terms") == (
+        f"500,000 Tokens/s of {OSS}, Server and 100,000 Tokens/s of {DEEPSEEK}, Server. With 10%"
+        " spare, within 100 kW. Costs are over 3 years, at 70% utilization and $0.1 per kWh."
+    )
+    sizes, costs = reader.rows("plan"), reader.rows("costs")
+    assert ("slice of a rack" in sizes[1]["System"], "over the" in sizes[3]["Power"]) == (
+        True,
+        True,
+    )
+    assert costs[0]["To own*"] == "$3,540,281 $0.089 per million tokens"
+    assert costs[0]["Owning breaks even*"] == "month 16"
+    assert "3 providers on 2026-03-09" in costs[0]["Hourly price"]
+    assert explained(purchase, costs[0]["Hourly price"][:8])[0] == "rental_prices"
+    quotes = reader.rows("quotes")
+    assert [row["From"] for row in quotes] == ["Vendor B", "Vendor A", "Vendor C"]
+    assert {explained(purchase, row["Source"])[0] for row in quotes} == {"prices"}
+    assert f"no result for {DEEPSEEK}:Server: 8 \u00d7 NVIDIA B200." in page.inner_text("#plan")
+    assert reader.overflows() == []
+
+
+@pytest.mark.parametrize(
+    ("needs", "terms"),
+    [
+        (NEEDS, {}),
+        (NEEDS, TERMS | {"usd_per_kwh": 2, "max_kw": 1}),
+        ([(LLAMA, "Server", 10**6)], {}),
+        ([(LLAMA, "Server", 10**6)], {"max_kw": 95, "usd_per_kwh": 0}),
+        ([(LLAMA, "Server", 400)], {"max_kw": 5, "years": 0.5, "usd_per_kwh": 0.3}),
+        ([(OSS, "Server", 1), (OSS, "Server", 330_000)], {"spare_pct": 33}),
+    ],
+)
+def test_the_page_plans_as_the_macro_does(reader, purchase, needs, terms):
+    (model, scenario, throughput), *others = needs
+    for place, (other, kind, amount) in enumerate(others, start=2):
+        terms = terms | {f"need{place}": f"{other}:{kind}", f"throughput{place}": amount}
+    reader.open(
+        purchase, part="choosing", model=model, scenario=scenario, throughput=throughput, **terms
+    )
+    arguments = [f"needs := {list(needs)}", f"max_power_w := 1000 * {terms.get('max_kw', 'null')}"]
+    arguments += [f"{name} := {terms[name]}" for name in TERMS if name in terms]
+    with open_warehouse(purchase) as warehouse:
+        expected = warehouse.records(
+            f"select {', '.join(COMPARED)} from plan({', '.join(arguments)})"
+            " where missing_needs = []"
+        )
+    assert _saved(reader) == list(map(pytest.approx, expected))
+    assert len(reader.rows("plan")) == sum(row["is_shortlisted"] for row in expected)
+
+
+def test_a_dot_before_three_digits_is_not_guessed(reader, purchase):
+    page = reader.open(purchase, part="choosing", model=OSS, throughput="500.000")
+    assert "could mark thousands or decimals" in page.inner_text("#plan")
+    assert reader.rows("plan") == []
+
+
+def test_an_option_s_sources_are_the_results_behind_its_median(reader, purchase):
+    page = reader.open(purchase, part="choosing", model=OSS, throughput=500_000)
+    row = page.locator("#plan-table tbody tr", has_text=B300)
+    row.locator("summary").click()
+    assert set(row.locator(".evidence .id:visible").all_inner_texts()) == {
+        each
+        for (each,) in purchase.rows(
+            "select result_id[:8] from mlperf_results where (model, accelerator) = (?, ?)",
+            OSS,
+            B300,
+        )
+    }
+
+
+def test_rents_over_time_and_the_cost_of_tokens_are_credited(reader, purchase):
+    page = reader.open(purchase, part="choosing", model=OSS, rent=B300)
+    assert "2026-03-09" in page.text_content("#rents-chart")
+    heights = page.locator("#rents-chart polyline").evaluate_all(
+        "(lines) => lines.map((line) => [...line.points].map((point) => point.y))"
+    )
+    (before, median), (_, cheapest), (_, dearest) = heights
+    assert dearest < before < median < cheapest  # $13, $9, $8 and $6, from the top down
+    [row] = [each for each in reader.rows("rents") if each["Chip"] == B300]
+    assert (row["Median"], row["Providers"], row["Date"]) == ("$8.00", "3", "2026-03-09")
+    # $20 for 100,000 tokens/s, then $64 for 110,000.
+    assert [each["figure"] for each in reader.marks("tokens")[:2]] == ["$0.056", "$0.162"]
+    for section in ("rents", "tokens", "serving"):
+        assert page.locator(f"#{section} a[href='https://gpurentalprices.com']").count() == 1
+    assert reader.overflows() == []

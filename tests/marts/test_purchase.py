@@ -1,0 +1,199 @@
+"""A plan for several workloads, with power, quotes, and owning against renting."""
+
+import re
+import shlex
+
+import duckdb
+import pytest
+
+from benchledger.decisions.retract import retract
+from benchledger.warehouse.published import open_warehouse
+from tests.support.needs import ROOT
+from tests.support.purchase import (
+    B200,
+    B300,
+    H200,
+    L40S,
+    MAX_POWER_W,
+    NEEDS,
+    TERMS,
+    assert_is_the_memo,
+    purchase_fixture,  # noqa: F401
+)
+from tests.support.rounds import DEEPSEEK, GB300, LLAMA, MI355X, OSS
+
+ASKED = [
+    "plan",
+    *(f"--need={model}:{scenario}:{throughput:,}" for model, scenario, throughput in NEEDS),
+    *(f"--{name.replace('_', '-')}={value}" for name, value in TERMS.items()),
+    "--max-power=100kW",
+]
+MANY = ("plan", "--need", f"{LLAMA}:Server:1m")
+CREDIT = "gpurentalprices.com (https://gpurentalprices.com)"
+
+
+def _macro(site, needs, **terms):
+    arguments = "".join(f", {name} := {value}" for name, value in terms.items())
+    with open_warehouse(site) as warehouse:
+        return warehouse.records(f"from plan(needs := {list(needs)}{arguments})")
+
+
+def _option(options, chip, count=8):
+    return next(o for o in options if (o["accelerator"], o["total_accelerators"]) == (chip, count))
+
+
+def test_the_macro_gives_the_memo(purchase):
+    *options, lacking = _macro(purchase, NEEDS, max_power_w=MAX_POWER_W, **TERMS)
+    assert_is_the_memo(options)
+    assert (lacking["accelerator"], lacking["missing_needs"]) == (B200, [f"{DEEPSEEK}:Server"])
+    assert {lacking[name] for name in ("systems_needed", "power_w", "cost_to_rent_usd")} == {None}
+
+
+def test_the_command_gives_the_memo(purchase):
+    document = purchase.json(*ASKED)
+    assert_is_the_memo(document["options"])
+    assert [
+        (each["model"], each["systems_needed"], round(each["headroom_pct"]))
+        for each in document["options"][0]["workloads"]
+    ] == [(OSS, 5, 10), (DEEPSEEK, 2, 20)]
+    assert [each["accelerator"] for each in document["lacking_a_result"]] == [B200]
+
+
+def test_the_memo_has_its_figures_assumptions_and_citations(purchase):
+    memo = purchase.cli(*ASKED, "--format", "markdown").stdout.replace("\\", "")
+    for expected in (
+        "With 10% spare, within 100 kW. Costs are over 3 years, at 70% utilization and $0.1 per",
+        f"| 8x {B300} | 5 + 2 | 56 | 110,000 / 60,000 | 0 of 4 | 10% / 20% | 98.0 | yes |",
+        f"| 8x {B300} | $3,540,281 | $8,241,408 | month 16 | 0.0891 | 0.207 | $8.00 (3), ",
+        f"| 4x {GB300} [slice of a rack] |",
+        f"no result for {DEEPSEEK}:Server: 8x {B200}.",
+        "Left out: cooling, space, staff, network",
+        CREDIT,
+        "not verified by MLCommons",
+    ):
+        assert expected in memo
+    cited = re.findall(rf"\| 8x {B300} \| .* \| MLPerf Inference v6.1 .* \| (\w{{8}}) \|", memo)
+    behind = purchase.rows("select result_id[:8] from mlperf_results where accelerator = ?", B300)
+    assert sorted(cited) == sorted(each for (each,) in behind)
+
+
+def test_the_manual_s_memo_is_this_one(purchase):
+    page = (ROOT / "docs/buying.md").read_text()
+    [(command, shown)] = re.findall(r"(?s)```console\n\$ (.*?[^\\])\n(.*?)```", page)
+    printed = purchase.cli(*shlex.split(command.replace("\\\n", ""))[1:], env={"COLUMNS": "120"})
+    for excerpt in shown.split("...\n"):
+        assert excerpt.strip() in printed.stdout
+
+
+def test_every_current_quote_leads_back_to_its_row(purchase):
+    option = _option(purchase.json(*ASKED)["options"], B300)
+    assert [
+        (each["source"], each["price_date"], each["price_usd"]) for each in option["quotes"]
+    ] == [
+        ("Vendor B", "2026-03-02", 480_000),
+        ("Vendor A", "2026-03-01", 500_000),
+    ]
+    assert option["price_id"] == option["quotes"][0]["price_id"]
+    text = purchase.cli(*ASKED).stdout
+    for quote in option["quotes"]:
+        assert re.search(
+            f"{quote['source']} +{quote['price_date']} +B +{quote['price_id'][:8]}", text
+        )
+        assert purchase.json("explain", quote["price_id"])["price"]["source"] == quote["source"]
+
+
+def test_a_retracted_quote_gives_way_to_the_next(purchase, tmp_path):
+    site = purchase.copy(tmp_path / "home")
+    retract(site, [_macro(site, NEEDS)[1]["price_id"]], "it has lapsed", undo=False)
+    site.build("plan")
+    site.warehouse.unlink()
+    query = "select system_price_usd from plan(?, 'Server', 1) where accelerator = ?"
+    assert site.one(query, OSS, B300) == 500_000
+
+
+def test_a_total_with_an_unknown_part_is_unknown(purchase):
+    b300 = _option(_macro(purchase, NEEDS), B300)  # without the price of electricity
+    assert (b300["cost_to_own_usd"], b300["break_even_month"], b300["fits_power"]) == (None,) * 3
+    assert "Give --usd-per-kwh" in purchase.cli(*MANY).stdout
+    assert _option(_macro(purchase, NEEDS, usd_per_kwh=0), B300)["cost_to_own_usd"] == 3_360_000
+
+
+def test_owning_may_never_break_even(purchase):
+    asked = [each for each in ASKED if "kwh" not in each]
+    text = purchase.cli(*asked, "--usd-per-kwh", "2", "--format", "markdown").stdout
+    assert re.search(rf"8x {MI355X} \| \$7,454,664 \| \$3,311,280 \| never \|", text)
+
+
+@pytest.mark.parametrize(("limit_w", "fits"), [(95_999, False), (96_000, None), (10**9, None)])
+def test_a_lower_bound_can_miss_the_limit_but_never_meet_it(purchase, limit_w, fits):
+    options = _macro(purchase, [(LLAMA, "Server", 10**6)], max_power_w=limit_w, usd_per_kwh=0.1)
+    chips_only = _option(options, "NVIDIA GB200", 4)
+    assert (chips_only["power_w"], chips_only["fits_power"]) == (96_000, fits)
+    assert (chips_only["price_usd"], chips_only["cost_to_own_usd"]) == (4_000_000, None)
+
+
+def test_a_need_that_is_given_twice_counts_twice(purchase):
+    assert _option(_macro(purchase, [(OSS, "Server", 1)] * 2), B300)["systems_needed"] == 2
+
+
+def test_the_only_price_does_not_put_three_times_the_chips_first(purchase):
+    options = purchase.json(*MANY)["options"]
+    assert [each["accelerator"] for each in options if each["price_basis"] == "system"] == [L40S]
+    assert [(each["accelerator"], each["accelerators_needed"]) for each in options[-2:]] == [
+        (L40S, 248),
+        ("NVIDIA Jetson AGX Thor", 2000),
+    ]
+
+
+def test_the_table_leads_with_what_a_buyer_would_consider(purchase):
+    def systems(*options):
+        table = purchase.cli(*MANY, *options).stdout.split("\n\n")[1]
+        return [re.split("  +", line)[0] for line in table.splitlines()[2:]]
+
+    assert systems() == [
+        f"16x {GB300} [slice of a rack]",
+        f"72x {GB300}",
+        "4x NVIDIA GB200",
+        f"16x {B200}",
+        f"8x {L40S}",
+    ]
+    assert "5 of 11 options; --all shows the rest" in purchase.cli(*MANY).stdout
+    csv = purchase.cli(*MANY, "--format", "csv").stdout
+    assert len(systems("--all")) == len(csv.splitlines()) - 1 == 11
+    assert "Jetson" not in purchase.cli(*ASKED).stdout
+    assert "Jetson" in purchase.cli(*ASKED, "--all").stdout
+
+
+def test_serving_takes_the_market_s_rent_where_the_user_has_none(purchase):
+    assert purchase.rows(
+        "select accelerator, price_usd_per_hour, price_basis, round(usd_per_million_tokens, 3)"
+        " from serving_curves() order by 1"
+    ) == [(MI355X, 20, "system", 1.736), (H200, 32, "market rent", 2.778)]
+    assert f"1 provider on 2026-03-09, by {CREDIT}" in purchase.cli("serving").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("", "Give --need"),
+        (f"--model {OSS} --need {OSS}:Server:5", "Give --need"),
+        (f"--need {OSS}:500", "is not MODEL:SCENARIO:THROUGHPUT"),
+        (f"--need {OSS}:Server:500.000", "Write 500000, or 500.0000"),
+        (f"--need {OSS}:Server:1,5", "not a number above 0"),
+        (f"--need {OSS}:Server:0", "not a number above 0"),
+        (f"--need {OSS}:Server:5 --max-power kW", "not a number above 0"),
+        (f"--need {OSS}:Server:5 --spare-pct -1", "0 or more"),
+        (f"--need {OSS}:Server:5 --usd-per-kwh nan", "0 or more"),
+        (f"--need {OSS}:Server:5 --years 0", "above 0"),
+        (f"--need {OSS}:Server:5 --utilization-pct 101", "at most 100"),
+        ("--need gpt-oss:Server:5", f"Did you mean {OSS}"),
+    ],
+)
+def test_a_wrong_question_names_its_cause(purchase, arguments, cause):
+    assert cause in purchase.cli("plan", *arguments.split(), status=2).stderr
+
+
+@pytest.mark.parametrize("term", ["years := 0", "utilization_pct := null", "spare_pct := -5"])
+def test_the_macro_refuses_wrong_terms(purchase, term):
+    with pytest.raises(duckdb.Error, match="out of its range"):
+        purchase.rows(f"from plan(?, 'Server', 1, {term})", OSS)

@@ -1,0 +1,182 @@
+"""The catalogue of hourly prices, from its commits to each chip's daily rent."""
+
+import json
+import re
+import shutil
+from datetime import date
+
+import pytest
+
+from benchledger.core.errors import RejectedError
+from benchledger.evidence.rentals.reader import Offer, parse_catalogue
+from tests.support.homes import Site
+from tests.support.needs import shared
+from tests.support.rents import LATEST, catalogue, day_of, offer, snapshot
+from tests.support.repos import Repo
+
+B200 = "NVIDIA B200"
+FIGURES = "providers, min_usd_per_gpu_hour, median_usd_per_gpu_hour, max_usd_per_gpu_hour"
+MARCH_20 = (
+    offer("big", "b200", 9, min_gpus=1),
+    *[offer("big", "b200", 7, min_gpus=8, vram_gb=180)] * 3,
+    offer("Small", "B200", 3, "secure", vram_gb=180, region="moon"),
+    offer("down", "b200", 4, fetched_at="2026-03-13T23:00:00.123456789Z"),
+    offer("gone", "b200", 1, fetched_at="2026-03-12T06:00:00Z"),
+    offer("slices", "b200", 0.5, vram_gb=45),
+    *(offer("cheap", "b200", 0.1, kind) for kind in ("spot", "community", "marketplace", None)),
+    *(offer("big", name, 2) for name in ("h100", "a100", "rtx-pro-6000", "gh200", "h100-sxm")),
+    offer("big", "mi355x", 2.5, "spot"),
+    offer("down", "l4", 0.7, fetched_at="2026-03-18T06:00:00Z"),
+    offer("faulty", "b200", 0),
+)
+
+
+@pytest.fixture(scope="module")
+def market(once, empty):
+    def fill(root):
+        site, repo = empty.copy(root / "home"), Repo(root / "repo")
+        site.configure(rental_prices={"repo": repo.path})
+        outcomes = []
+        for files in (
+            day_of("2026-03-01", offer("big", "b200", 5), offer("big", "t4", 0.3)),
+            day_of("2026-03-02", offer("big", "b200", 60)),
+            day_of("2026-03-02", offer("big", "b200", 6)) | {snapshot("2026-03-01"): None},
+            day_of("2026-03-20", *MARCH_20)
+            | {
+                snapshot("2026-03-02"): '{"date": "2026-03-02", "off',
+                snapshot("2999-01-01"): catalogue("2999-01-01", offer("big", "b200", 99)),
+            },
+        ):
+            repo.commit(files)
+            outcomes.append(site.fetch()["catalogue"].outcome)
+        assert set(outcomes) == {"new revision"}
+        site.publish()
+
+    return Site(once("market", fill) / "home")
+
+
+def _days(site, chip=B200):
+    query = f"select priced_on::varchar, {FIGURES}, is_current from rental_prices"
+    return site.rows(f"{query} where accelerator = ? order by 1", chip)
+
+
+def test_a_rent_is_the_median_of_providers_lowest_firm_offers(market):
+    assert _days(market)[-1] == ("2026-03-20", 3, 3, 4, 7, True)
+    assert market.rows(
+        "select provider, left_out_as, count(*) from rental_offers where listed_on = '2026-03-20'"
+        " and accelerator = ? and left_out_as is not null group by all order by all",
+        B200,
+    ) == [("cheap", "not firm", 4), ("gone", "stale", 1), ("slices", "part of a GPU", 1)]
+
+
+def test_history_outlives_dropped_rewritten_broken_and_misdated_files(market):
+    assert _days(market)[:-1] == [
+        ("2026-03-01", 1, 5, 5, 5, False),
+        ("2026-03-02", 1, 6, 6, 6, False),
+    ]
+    problems = market.rows("select file_name, source_row, reason from rejected_inputs order by 1")
+    assert [(name, row) for name, row, _ in problems] == [
+        (LATEST, len(MARCH_20) - 1),
+        (snapshot("2026-03-02"), None),
+        (snapshot("2026-03-20"), len(MARCH_20) - 1),
+        (snapshot("2999-01-01"), None),
+    ]
+    assert ("usd_hr" in problems[0][2], "is after the day" in problems[-1][2]) == (True, True)
+
+
+def test_a_price_is_dated_by_its_reading_and_lapses(market):
+    assert _days(market, "NVIDIA L4") == [("2026-03-18", 1, 0.7, 0.7, 0.7, True)]
+    assert _days(market, "NVIDIA T4") == [("2026-03-01", 1, 0.3, 0.3, 0.3, False)]
+
+
+def test_a_name_without_a_variant_is_not_guessed(market):
+    chips = {chip for (chip,) in market.rows("select accelerator from rental_prices")}
+    assert chips - {B200, "NVIDIA L4", "NVIDIA T4"} == {
+        *("h100", "a100", "rtx-pro-6000", "gh200", "NVIDIA H100 SXM")
+    }
+
+
+def test_a_rent_leads_back_to_its_offers_and_their_bytes(market):
+    rent_id = market.one("select rent_id from rental_prices where is_current and providers = 3")
+    chain = market.json("explain", rent_id[:8])
+    assert (chain["rent"]["source_grade"], chain["rent"]["oldest_read_on"]) == ("D", "2026-03-13")
+    assert "CC BY 4.0" in chain["source"]["credit"]
+    assert chain["offers"][0]["provider"] == "small"
+    assert market.cli("explain", rent_id, "--raw").stdout == catalogue("2026-03-20", *MARCH_20)
+    assert "cannot be retracted" in market.cli("retract", rent_id, "--reason", "x", status=2).stderr
+    [source] = market.json("status")["sources"]
+    assert (source["revision"], source["freshness"]) == (chain["source"]["commit"], "fresh")
+
+
+def test_a_broken_commit_displaces_nothing_and_a_new_day_builds_only_prices(market, tmp_path):
+    site = market.copy(tmp_path / "home")
+    repo = Repo(shutil.copytree(market.root.parent / "repo", tmp_path / "repo"))
+    site.configure(rental_prices={"repo": repo.path})
+    repo.commit(dict.fromkeys(day_of("2026-03-20"), "<html>502</html>"))
+    assert "has no valid row" in site.fetch()["catalogue"].error
+    site.publish()
+    assert _days(site) == _days(market)
+
+    repo.commit(day_of("2026-03-21", offer("big", "b200", 8)))
+    site.fetch()
+    built = " ".join(name.split(".")[2] for name in site.publish().built)
+    assert not re.search("gpu_|saib|mlperf|serving|rule_", built)
+    assert _days(site)[-2:] == [("2026-03-20", 3, 3, 4, 7, False), ("2026-03-21", 1, 8, 8, 8, True)]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        *({"usd_hr": each} for each in (None, 0, -1, "cheap", True, float("nan"))),
+        *({"fetched_at": each} for each in (None, "yesterday", "2026-03-03T00:00:00Z")),
+        {"provider": " "},
+        {"gpu": None},
+    ],
+)
+def test_a_faulty_offer_is_rejected_alone(change):
+    sound = offer("big", "b200", 5)
+    parsed = parse_catalogue(catalogue("2026-03-01", sound | change, sound).encode())
+    assert [row["source_row"] for row in parsed.rows[Offer]] == [1]
+    assert next(iter(change)) in parsed.rejections[0]["reason"]
+
+
+@pytest.mark.parametrize(("sound", "faulty"), [(0, 0), (0, 1), (3, 11)])
+def test_the_rest_of_a_broken_file_is_no_market(sound, faulty):
+    offers = [offer("big", "b200", 5)] * sound + [offer("big", "b200", None)] * faulty
+    with pytest.raises(RejectedError, match=f"{sound} of its {sound + faulty} offers"):
+        parse_catalogue(catalogue("2026-03-01", *offers).encode())
+
+
+def test_the_real_catalogue_gives_the_known_prices_at_both_commits(blank, github, tmp_path):
+    repo = github.repos["adriannutiu/gpu-rental-prices"] = Repo(tmp_path / "repo")
+    blank.configure(rental_prices={}, github=github.settings)
+
+    def current(commit):
+        [folder] = shared("data/cloud_prices").glob(f"{commit}*")
+        shutil.copytree(folder, repo.path, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        repo.commit()
+        blank.fetch()
+        blank.publish()
+        latest = json.loads((folder / LATEST).read_text())
+        offers = "select count(*) from rental_offers where listed_on = ?"
+        assert blank.one(offers, latest["date"]) == len(latest["offers"])
+        rows = blank.rows(f"select accelerator, {FIGURES} from rental_prices where is_current")
+        return {chip: tuple(figures) for chip, *figures in rows}
+
+    july = current("4fdf11c2")
+    assert (july[B200], july.get("NVIDIA B300")) == ((9, 3.5, 6.69, 9.36), None)
+    august = {
+        B200: (10, 3.49, 6.74, 16.11),
+        "NVIDIA B300": (8, 4.99, 7.87, 16),
+        "NVIDIA GB200": (1, 8, 8, 8),
+        "NVIDIA GB300": (1, 8.62, 8.62, 8.62),
+        "NVIDIA H200 SXM": (15, 2.6, 4.5, 10.6),
+        "NVIDIA H100 SXM": (10, 2.25, 3.27, 12.29),
+        "AMD Instinct MI300X": (4, 2.39, 2.79, 3.45),
+    }
+    assert current("ae6435ad").items() >= august.items()
+    assert blank.one("select min(priced_on), count(distinct priced_on) from rental_prices") == (
+        date(2026, 7, 5),
+        49,
+    )
+    assert blank.rows("from rejected_inputs") == []
