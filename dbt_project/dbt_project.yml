@@ -27,6 +27,7 @@ models:
       +meta: {dagster: {group: 7_marts}}
       mlperf: {+meta: {dagster: {group: 7_mlperf}}}
       rankings: {+meta: {dagster: {group: 7_rankings}}}
+      training: {+meta: {dagster: {group: 7_training}}}
       rentals: {+meta: {dagster: {group: 7_rentals}}}
       saib: {+meta: {dagster: {group: 7_saib}}}
       gpu: {+meta: {dagster: {group: 7_gpu}}}

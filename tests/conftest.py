@@ -14,7 +14,7 @@ from tests.support import fleet as fleets
 from tests.support.github import GitHub
 from tests.support.homes import Site
 from tests.support.needs import shared
-from tests.support.public import make_repos
+from tests.support.public import make_repos, training_repo
 from tests.support.repos import Repo
 
 settings.register_profile(
@@ -132,7 +132,7 @@ def public(once, empty, public_repos):
         return {"release": name, "repo": repo.path, "ref": commit, "official": official}
 
     def fill(root):
-        site = empty.copy(root)
+        site, training = empty.copy(root), training_repo(root / "training repo").path
         for ref in ("main~2", "main~1"):
             site.configure(mlperf=[release("v5.0", ref, official=False), release("v5.1", "main~1")])
             site.fetch()
@@ -141,9 +141,11 @@ def public(once, empty, public_repos):
                 release("v5.0", official=False),
                 *map(release, ("v5.1", "v6.0", "v6.1")),
                 release("v5.1-tree", "tree", "v5.1", official=False),
-            ]
+            ],
+            mlperf_training=[{"release": "v5.1", "repo": training, "official": True}],
         )
         site.fetch()
+        shutil.rmtree(training)
         saib, logs = shared("data/saib"), shared("data/gpu_health")
         paths = [*(FOLDER / name for name in UPLOADS), *sorted(logs.glob("*.log"))]
         paths += [*sorted(saib.glob("written_*")), saib / "real_2024_benchmark_data.json"]

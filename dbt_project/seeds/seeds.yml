@@ -24,6 +24,12 @@ seeds:
     description: The official checker's 99th-percentile latency limits, v4.1 to v6.1.
     config:
       column_types: {limit_ns: bigint}
+  - name: seed_training_benchmarks
+    description: >-
+      The runs and the quality target of each MLPerf Training benchmark, v4.1 to v6.1. `folder` is its
+      name in that round, and `benchmark` its latest.
+    config:
+      column_types: {target: double}
   - name: seed_interconnect_marks
     description: All-reduce bandwidths that a cloud operator or a vendor demands of a healthy node.
   - name: seed_gpu_rules

@@ -7,6 +7,7 @@ from benchledger.source import Source
 
 PACKAGES = (
     "evidence.mlperf",
+    "evidence.training",
     "evidence.rentals",
     "evidence.saib",
     "evidence.gpu_tests",

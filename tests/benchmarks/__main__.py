@@ -15,7 +15,17 @@ from benchledger.core.installation import PROJECT_DIR
 from benchledger.evidence.mlperf.logs import parse_detail_log
 from benchledger.reading.frames import read_batch
 from benchledger.warehouse.project import environment
-from tests.benchmarks import captures, cluster, decisions, gate, page, prices, programs, serving
+from tests.benchmarks import (
+    captures,
+    cluster,
+    decisions,
+    fetched,
+    gate,
+    page,
+    prices,
+    programs,
+    serving,
+)
 from tests.benchmarks.measure import LONG_ROUNDS, Cost, in_turns, measure
 from tests.support.dagster_runs import history, last_materialization
 from tests.support.github import GitHub
@@ -31,9 +41,10 @@ QUERY_ROUNDS = 15
 
 def report(work, cost, baseline, baseline_cost, target):
     ratio = cost.wall_s / baseline_cost.wall_s
+    verdict = f"{target}{', missed' * (ratio > target)}" if target else "-"
     print(
         f"| {work} | {cost.wall_s:.2f} | {baseline} | {baseline_cost.wall_s:.2f} | {ratio:.2f}"
-        f" | {target}{', missed' * (ratio > target)} | {cost.peak_mb:,.0f} |".replace("nan", "-"),
+        f" | {verdict} | {cost.peak_mb:,.0f} |".replace("nan", "-"),
         flush=True,
     )
 
@@ -215,6 +226,8 @@ def main():
             "archives": lambda: report(*cluster.archives(folder)),
             "kernel": lambda: report(*cluster.kernel_log(folder)),
             "prices": lambda: report(*prices.run(folder)),
+            "rents": lambda: report(*fetched.rents(folder)),
+            "training": lambda: [report(*row) for row in fetched.training(folder, sample())],
             "serving": lambda: serving.run(folder),
             "page": lambda: print("", *page.run(folder), sep="\n"),
         }

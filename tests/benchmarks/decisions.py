@@ -13,6 +13,10 @@ QUESTIONS = {
         ["plan", "--model", "gpt-oss-120b", "--scenario", "Server", "--throughput", "1000000"],
         "from plan('gpt-oss-120b', 'Server', 1000000)",
     ),
+    "`plan` of two workloads": (
+        ["plan", "--need", "gpt-oss-120b:Server:1m", "--need", "deepseek-r1:Server:200k"],
+        "from plan(needs := [('gpt-oss-120b', 'Server', 1e6), ('deepseek-r1', 'Server', 2e5)])",
+    ),
     "`digest`": (["digest"], "from round_leaders('v6.1')"),
 }
 

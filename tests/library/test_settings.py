@@ -12,7 +12,7 @@ def test_init_follows_the_public_releases_and_keeps_existing_settings(bare):
     bare.cli("init")
     followed = followed_releases(load_settings(bare))
     assert [(each.release.release, each.is_official) for each in followed] == [
-        *(("v5.1", True), ("v6.0", True), ("v6.1", True), ("catalogue", False))
+        *(("v5.1", True), ("v6.0", True), ("v6.1", True), ("v5.1", True), ("catalogue", False))
     ]
     bare.settings.write_text("")
     bare.cli("init")
@@ -20,10 +20,11 @@ def test_init_follows_the_public_releases_and_keeps_existing_settings(bare):
 
 
 def test_the_template_s_comments_show_the_real_defaults():
-    uncommented = re.sub(r"(?m)^# (?=\[\w|\w+ = )", "", TEMPLATE.read_text())
-    assert Settings.model_validate(tomllib.loads(uncommented) | {"mlperf": []}) == Settings(
-        rental_prices={}
-    )
+    uncommented = re.sub(r"(?m)^# (?=\[+\w|\w+ = )", "", TEMPLATE.read_text())
+    settings = Settings.model_validate(tomllib.loads(uncommented))
+    assert len(settings.mlperf_training) == 5
+    unfollowed = settings.model_copy(update={"mlperf": [], "mlperf_training": []})
+    assert unfollowed == Settings(rental_prices={})
 
 
 @pytest.mark.parametrize(

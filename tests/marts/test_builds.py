@@ -17,7 +17,7 @@ from benchledger.sources import SOURCES
 from benchledger.warehouse.builds import publish, unpublished_entries
 from benchledger.warehouse.column_lineage import load_column_lineage
 from benchledger.warehouse.drafts import build_draft
-from tests.support import repos
+from tests.support import repos, training
 from tests.support.evidence import every_upload
 from tests.support.homes import Site
 from tests.support.rents import day_of, offer
@@ -37,11 +37,11 @@ def everything(once, empty):
 
     def fill(root):
         site, repo = empty.copy(root / "home"), repos.Repo(root / "repo")
-        site.configure(
-            mlperf=[{"release": "v6.1", "repo": repo.path}], rental_prices={"repo": repo.path}
-        )
+        releases = [{"release": "v6.1", "repo": repo.path}]
+        site.configure(mlperf=releases, mlperf_training=releases, rental_prices={"repo": repo.path})
+        rents = day_of("2026-03-01", offer("a", "b200", 5, vram_gb=9, min_gpus=8))
         for files in repos.every_column():
-            repo.commit(files | day_of("2026-03-01", offer("a", "b200", 5, vram_gb=9, min_gpus=8)))
+            repo.commit(files | rents | training.every_column())
             site.fetch()
         site.store(*every_upload(), host="every-column", **LABELS)
         site.publish()

@@ -30,3 +30,11 @@ def make_repos(folder):
     repo.commit({SUMMARY: None})
     repo.git("switch", "main")
     return repos
+
+
+def training_repo(path):
+    path.mkdir(parents=True)
+    archive = shared("data/training/v5.1/evidence.tar.xz")
+    subprocess.run(["tar", "-C", path, "-xf", archive], check=True)
+    Repo(path).commit()
+    return Repo(path)

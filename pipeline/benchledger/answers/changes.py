@@ -9,10 +9,18 @@ from benchledger.core.connection import Warehouse
 
 
 def changes(warehouse: Warehouse, release: str | None) -> View:
-    releases = warehouse.column("select release from mlperf_revisions")
+    releases = warehouse.column(
+        "select release from mlperf_revisions union select release from training_results"
+    )
     rows = warehouse.rows(
-        "from mlperf_changes where coalesce(release = $release, true)"
-        " order by release, revision_number, change, result_path, field",
+        """
+        from (
+            select *, 'Inference' as suite from mlperf_changes
+            union all by name select *, 'Training' as suite from training_changes
+        )
+        where coalesce(release = $release, true)
+        order by suite, release, revision_number, change, result_path, field
+        """,
         {"release": release and resolve(release, releases, "release")},
     )
     columns = {
@@ -23,7 +31,7 @@ def changes(warehouse: Warehouse, release: str | None) -> View:
     }
     blocks: list[Block] = []
     for _, step in itertools.groupby(
-        rows.records(), lambda row: (row["release"], row["revision_number"])
+        rows.records(), lambda row: (row["suite"], row["release"], row["revision_number"])
     ):
         lines = [row | {"what": row["field"] or row["change"]} for row in step]
         first = lines[0]
@@ -31,7 +39,7 @@ def changes(warehouse: Warehouse, release: str | None) -> View:
             change for change, _ in {(row["change"], row["result_id"]) for row in lines}
         )
         blocks += [
-            f"MLPerf {first['release']}, {first['from_revision'][:8]} to"
+            f"MLPerf {first['suite']} {first['release']}, {first['from_revision'][:8]} to"
             f" {first['to_revision'][:8]}: {counts['added']} results added,"
             f" {counts['removed']} removed, {counts['changed']} changed.",
             table(lines, columns),

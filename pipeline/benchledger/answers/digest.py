@@ -3,9 +3,8 @@
 import statistics
 
 from benchledger.answers import mlcommons, remarks
-from benchledger.answers.names import resolve_release
 from benchledger.answers.ranking_view import hardware
-from benchledger.answers.view import Block, Heading, View, table
+from benchledger.answers.view import Block, Heading, View, flattened, table
 from benchledger.core.connection import Record, Rows, Warehouse
 from benchledger.core.output import rounded, terminal_text
 
@@ -30,9 +29,9 @@ _PARTS = {
 }
 
 
-def digest(warehouse: Warehouse, release: str | None = None, limit: int = 10) -> View:
+def digest(warehouse: Warehouse, release: str, limit: int) -> View:
     """`limit` shortens the lists of gains and spreads for people; the data holds them whole."""
-    key = {"release": resolve_release(warehouse, release)[0]}
+    key = {"release": release}
     [round_] = warehouse.records(
         """
         select
@@ -72,14 +71,7 @@ def digest(warehouse: Warehouse, release: str | None = None, limit: int = 10) ->
         *_spread(parts["spread"], limit),
         *_doubts(parts, round_["results"]),
     ]
-    flat = [
-        (name, number, *item)
-        for name, records in parts.items()
-        for number, record in enumerate(records)
-        for item in record.items()
-    ]
-    rows = Rows(["part", "item", "field", "value"], flat)
-    return View(rows, blocks, round_ | parts | {"notes": notes}, notes)
+    return View(flattened(parts), blocks, round_ | parts, notes)
 
 
 def _changes(changes: list[Record], earlier: list[str] | None) -> list[Block]:

@@ -48,3 +48,15 @@ def citation(result: Record) -> str:
         f" {system}. Retrieved from"
         f" {result['source_url']} on {result['retrieved_at']:%d %B %Y}. {standing} {TRADEMARK}"
     )
+
+
+def training_citation(result: Record) -> str:
+    minutes = result["minutes"]
+    figure = f"no result ({result['problem']})" if minutes is None else f"{minutes:,.3f} minutes"
+    standing = "Computed from the published logs." if result["is_official"] else UNOFFICIAL
+    return (
+        f"MLPerf Training {result['release']} ({result['division'] or 'division unknown'}),"
+        f" {result['benchmark']}: {figure} on {result['organization']}"
+        f" {result['system_name'] or result['platform']}. Retrieved from {result['source_url']} on"
+        f" {result['retrieved_at']:%d %B %Y}. {standing} {TRADEMARK}"
+    )

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from benchledger.answers.explain_report import explain_report
 from benchledger.answers.explain_result import explain_result
+from benchledger.answers.explain_training import explain_training
 from benchledger.answers.loadgen import explain_run
 from benchledger.answers.rents import explain_rent
-from benchledger.answers.view import Block, Heading, View
+from benchledger.answers.view import Block, Heading, View, flattened
 from benchledger.core.connection import Record, Rows, Warehouse
 from benchledger.core.errors import BenchledgerError, UsageError
 from benchledger.core.home import Home
@@ -18,6 +19,7 @@ SHORTEST_PREFIX = 6
 # What `explain` shows of a mart's row. For an upload, that is beside the row and how it arrived.
 _DETAILS: dict[str, Callable[[Warehouse, str], dict[str, Record | Rows]]] = {
     "mlperf_results": explain_result,
+    "training_results": explain_training,
     "rental_prices": explain_rent,
     "gpu_reports": explain_report,
     "loadgen_runs": explain_run,
@@ -37,13 +39,14 @@ class Chain:
 
     def view(self) -> View:
         blocks: list[Block] = []
-        flat = []
+        tables = {
+            name: part.records() if isinstance(part, Rows) else [part]
+            for name, part in self.parts.items()
+        }
         for name, part in self.parts.items():
-            records = part.records() if isinstance(part, Rows) else [part]
-            if records:
+            if tables[name]:
                 blocks += [Heading(name.replace("_", " ").capitalize()), part]
-            flat += [(name, n, *item) for n, each in enumerate(records) for item in each.items()]
-        return View(Rows(["part", "item", "field", "value"], flat), blocks, self.parts)
+        return View(flattened(tables), blocks, self.parts)
 
 
 def find(warehouse: Warehouse, typed: str) -> tuple[str, str]:

@@ -10,6 +10,7 @@ from benchledger.core.settings import Settings
 from benchledger.ingest.fetching.health import load_health
 from benchledger.ingest.fetching.releases import followed_releases
 from benchledger.ingest.uploads.inbox import Inbox
+from benchledger.sources import SOURCES
 from benchledger.warehouse.builds import is_outdated, published_build, unpublished_entries
 from benchledger.warehouse.published import open_warehouse
 
@@ -49,6 +50,7 @@ def status(home: Home, settings: Settings) -> View:
         sources = [
             dict.fromkeys(COLUMNS)
             | {"release": each.name, "revision": each.revision, "freshness": "sample"}
+            | {"source": SOURCES[each.source].title}
             for each in build.contents.releases or ()
         ]
     rejected = unmapped = unlisted = Rows([], [])
@@ -105,7 +107,12 @@ def _blocks(state: Record, settings: Settings) -> list[Block]:
             each | {"revision": each["revision"] and each["revision"][:8]}
             for each in state["sources"]
         ]
-        columns = {"release": "release", "revision": "revision", "state": "freshness"}
+        columns = {
+            "source": "source",
+            "release": "release",
+            "revision": "revision",
+            "state": "freshness",
+        }
         columns |= {"fetched check": "fetched_check", "freshness policy": "freshness_policy"}
         blocks.append(
             table(lines, columns | {"checked (UTC)": "checked_at", "last success": "succeeded_at"})

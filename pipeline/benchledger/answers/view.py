@@ -31,3 +31,14 @@ def table(records: list[Record], columns: dict[str, str] | Sequence[str]) -> Row
     """The chosen members of the records: their names, or `{header: name}`."""
     names = columns.values() if isinstance(columns, dict) else columns
     return Rows(list(columns), [[record[name] for name in names] for record in records])
+
+
+def flattened(parts: dict[str, list[Record]]) -> Rows:
+    """Tables of different shapes as one, for CSV."""
+    cells = [
+        (name, number, *item)
+        for name, records in parts.items()
+        for number, record in enumerate(records)
+        for item in record.items()
+    ]
+    return Rows(["part", "item", "field", "value"], cells)

@@ -22,6 +22,7 @@ commands = typer.Typer()
 
 
 Names = Annotated[list[str] | None, option("Focus on this name, or those with it; repeatable.")]
+Unofficial = Annotated[bool, typer.Option("--unofficial", help="Rank unofficial trees instead.")]
 
 
 @commands.command(epilog="Example: benchledger pairs --organization NVIDIA --platform B300")
@@ -60,9 +61,7 @@ def rank(
     division: Annotated[str | None, option("closed (default), open or all.")] = None,
     availability: Availability = None,
     system_type: Annotated[str | None, option("datacenter or edge.")] = None,
-    unofficial: Annotated[
-        bool, typer.Option("--unofficial", help="Rank unofficial trees instead.")
-    ] = False,
+    unofficial: Unofficial = False,
     superseded: Annotated[
         bool, typer.Option("--superseded", help="Show superseded results too.")
     ] = False,
@@ -129,18 +128,50 @@ def rank(
         show(rank(warehouse, question, limit), form)
 
 
+@commands.command(
+    epilog="Example: benchledger training --benchmark llama2_70b_lora --accelerators 8"
+)
+def training(
+    context: typer.Context,
+    benchmark: Annotated[str | None, option("Such as llama2_70b_lora.")] = None,
+    accelerators: Accelerators = None,
+    release: Annotated[str | None, option("Default: all.")] = None,
+    chip: Chips = None,
+    division: Annotated[str, option("closed (default), open or all.")] = "closed",
+    availability: Availability = None,
+    unofficial: Unofficial = False,
+    whole: Annotated[bool, typer.Option("--all", help="Show every result of each size.")] = False,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Rank MLPerf Training results of one size, or list the groups."""
+    from benchledger.answers.training import Question, training
+
+    question = Question(
+        benchmark=benchmark,
+        accelerators=accelerators,
+        release=release,
+        chips=tuple(chip or ()),
+        division=division,
+        availability=availability or "available",
+        unofficial=unofficial,
+    )
+    with open_warehouse(context.obj) as warehouse:
+        show(training(warehouse, question, is_whole=whole), form)
+
+
 @commands.command(epilog="Example: benchledger digest --release v6.1 > digest.md")
 def digest(
     context: typer.Context,
     release: Annotated[str | None, option("Default: the latest.")] = None,
+    suite: Annotated[str | None, option("inference or training. Default: both.")] = None,
     limit: Annotated[int, typer.Option(help="Rows in each list of gains and spreads.", min=1)] = 10,
     form: FormatOption = Format.MARKDOWN,
 ) -> None:
     """Show what is new, gone, better and doubtful in a round."""
-    from benchledger.answers.digest import digest
+    from benchledger.answers.digests import digests
 
     with open_warehouse(context.obj) as warehouse:
-        show(digest(warehouse, release, limit), form)
+        show(digests(warehouse, suite, release, limit), form)
 
 
 @commands.command(epilog="Example: benchledger changes --release v5.1")

@@ -165,6 +165,7 @@ class Cluster(_Section):
 
 class Settings(_Section):
     mlperf: ReleaseList = []
+    mlperf_training: ReleaseList = []
     rental_prices: RentalPrices | None = None
     github: GitHub = GitHub()
     fetch: Fetch = Fetch()

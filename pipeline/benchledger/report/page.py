@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from benchledger.answers import loadgen, mlcommons, plan, plan_tables, remarks, rents
 from benchledger.answers.serving import NOTE as OWN_RUNS
+from benchledger.answers.training import COMPUTED
 from benchledger.core import output
 from benchledger.core.errors import BenchledgerError
 from benchledger.core.files import write_atomically
@@ -16,7 +17,7 @@ from benchledger.core.home import Home
 from benchledger.core.settings import Settings
 from benchledger.report import today
 from benchledger.report.packing import Query, pack
-from benchledger.report.tables import fleet, inputs, mlperf, prices, saib, serving
+from benchledger.report.tables import fleet, inputs, mlperf, prices, saib, serving, training
 from benchledger.warehouse.builds import Build, published_build, unpublished_entries
 from benchledger.warehouse.published import open_warehouse
 
@@ -26,7 +27,7 @@ FOLDER = Path(__file__).parent
 # They become one module, in this order.
 SCRIPTS = (
     *("dom", "format", "state", "widgets", "tables", "figures", "charts"),
-    *("rankings", "sizing", "plan", "rents", "serving", "saib"),
+    *("rankings", "sizing", "plan", "rents", "training", "serving", "saib"),
     *("fleet", "server", "round", "pairs", "main"),
 )
 WORDING = {
@@ -39,6 +40,7 @@ WORDING = {
     "slice": plan.SLICE,
     "order": plan_tables.ORDER,
     "rents": rents.CREDIT,
+    "computed": COMPUTED,
     "chips_only": remarks.CHIPS_ONLY,
     "own_runs": OWN_RUNS,
     "unverified": loadgen.UNVERIFIED,
@@ -46,6 +48,7 @@ WORDING = {
 }
 QUERIES: dict[str, Query] = {
     **mlperf.QUERIES,
+    **training.QUERIES,
     **prices.QUERIES,
     **fleet.QUERIES,
     **serving.QUERIES,

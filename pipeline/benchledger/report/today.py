@@ -37,6 +37,7 @@ class Facts:
     last_upload_at: datetime | None
     can_choose: bool
     has_rounds: bool
+    has_training: bool
 
 
 @dataclass(frozen=True)
@@ -93,10 +94,11 @@ def read_facts(warehouse: Warehouse) -> Facts:
             select exists (from mlperf_results where division = 'closed')
                 or exists (from saib_leaderboard) or exists (from saib_vision_leaderboard)
                 or exists (from serving_runs) or exists (from loadgen_runs)
-                or exists (from rental_prices)
+                or exists (from rental_prices) or exists (from training_results)
             """
         )[0],
         "has_rounds": warehouse.column("select exists (from mlperf_results)")[0],
+        "has_training": warehouse.column("select exists (from training_results)")[0],
     }
     return Facts(**facts)
 

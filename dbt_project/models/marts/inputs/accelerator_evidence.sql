@@ -5,6 +5,7 @@
     'price_rows': 'prices',
     'serving_runs': 'serving_runs',
     'loadgen_runs': 'loadgen_runs',
+    'training_results': 'training_results',
 } -%}
 
 with evidence as (

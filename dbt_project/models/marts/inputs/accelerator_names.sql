@@ -7,6 +7,7 @@ union
 select * from (
     {{ accelerator_names([
         ('stg_reference__prices', 'accelerator'),
+        ('stg_mlperf_training__files', 'accelerator_model_name'),
         ('stg_serving__uploads', 'label_chip'),
         ('stg_loadgen__uploads', 'label_chip'),
     ]) }}

@@ -62,6 +62,9 @@ models:
       - name: loadgen_runs
         data_type: bigint
         description: Your own LoadGen runs.
+      - name: training_results
+        data_type: bigint
+        description: Its MLPerf Training results.
 
   - name: uploads
     description: One row per distinct uploaded file.

@@ -72,4 +72,6 @@ select
 from mlperf_problems
 inner join commits using (release, revision)
 union all
+select * from {{ ref('stg_mlperf_training__rejections') }}
+union all
 select * from {{ ref('stg_rentals__rejections') }}

@@ -236,8 +236,8 @@ select
         order by is_candidate desc, is_quoted desc, place asc
     ) <= 10 as is_shortlisted,
     list_transform(
-        list_filter(all_needs, lambda need, position: not list_contains(need_numbers, position)),
-        lambda need: concat(need['model'], ':', need['scenario'])
+        list_filter(range(1, len(all_needs) + 1), lambda n: not list_contains(need_numbers, n)),
+        lambda n: concat(all_needs[n]['model'], ':', all_needs[n]['scenario'])
     ) as missing_needs,
     {%- for name in of_one_need + counts + lists + of_hardware %}
     {{ name }},

@@ -161,7 +161,8 @@ function curveChart({ series, xTitle, yTitle, xAxis = zeroAxis, yAxis = zeroAxis
     const top = key.height + yCaption.length * LINE_PX + 16;
     const bottom = top + (isNarrow ? 240 : 320);
     const up = yAxis(distinct(points.map((point) => point.y)), bottom, top, 5);
-    const left = Math.max(...up.ticks.map((tick) => textWidth(COMPACT.format(tick)))) + 10;
+    const { label = COMPACT.format } = up;
+    const left = Math.max(...up.ticks.map((tick) => textWidth(label(tick)))) + 10;
     const along = xAxis(
       distinct(points.map((point) => point.x)),
       left,
@@ -193,7 +194,7 @@ function curveChart({ series, xTitle, yTitle, xAxis = zeroAxis, yAxis = zeroAxis
           y1: up.place(tick),
           y2: up.place(tick),
         }),
-        textLines([COMPACT.format(tick)], left - 8, up.place(tick) - 9, {
+        textLines([label(tick)], left - 8, up.place(tick) - 9, {
           class: "quiet",
           "text-anchor": "end",
         }),

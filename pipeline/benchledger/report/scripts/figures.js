@@ -52,6 +52,16 @@ function axis(values, start, end, count, isWhole = false) {
   return { ticks, place };
 }
 
+/** A logarithmic axis, whose ticks are powers of two. */
+function logAxis(values, start, end, count) {
+  const { ticks, place } = axis(values.map(Math.log2), start, end, count + 2, true);
+  return {
+    ticks: ticks.map((tick) => 2 ** tick),
+    place: (value) => place(Math.log2(value)),
+    label: number,
+  };
+}
+
 /** An axis of days, which are given in milliseconds. */
 function dayAxis(values, start, end, count) {
   const dayMs = 24 * HOUR_MS;

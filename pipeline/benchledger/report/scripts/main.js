@@ -5,6 +5,7 @@ const PARTS = {
   today: () => [rejectedSection()],
   choosing: () => [
     ...rankingSections(),
+    trainingSection(),
     rentSection(),
     servingSection(),
     loadgenSection(),

@@ -50,7 +50,10 @@ QUERIES = {
         order by model, scenario, metric desc, release
     """,
     "ambiguous_prices": "select name from unmapped_names where kind = 'ambiguous price' order by 1",
-    "result_sources": "select result_id, source_url from mlperf_results order by 2, 1",
+    "result_sources": """
+        select result_id, source_url from mlperf_results
+        union all select result_id, source_url from training_results order by 2, 1
+    """,
     "rounds": """
         select
             release, revision, is_official, is_excerpt, round_order, count(*) as results,

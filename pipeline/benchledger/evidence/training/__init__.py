@@ -1,0 +1,1 @@
+"""MLPerf Training, whose repositories have logs and no summary."""

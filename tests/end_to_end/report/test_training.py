@@ -1,0 +1,22 @@
+"""MLPerf Training in the report."""
+
+from tests.support.pages import explained
+from tests.support.training import LLAMA, trained_fixture  # noqa: F401
+
+
+def test_time_falls_with_chips_and_equal_sizes_are_ranked(reader, trained):
+    choices = {"training.benchmark": LLAMA, "training.release": "v5.1", "training.count": 512}
+    page = reader.open(trained, part="choosing", **choices)
+    [(six, eight, many), [rack]] = page.locator("#training-chart polyline").evaluate_all(
+        "(lines) => lines.map((line) => [...line.points].map((point) => [point.x, point.y]))"
+    )
+    assert six[0] < eight[0] < rack[0] < many[0]
+    assert rack[1] == six[1] < eight[1] < many[1]  # 11, 11, 7 and 2 minutes, from the top down
+    first, second = reader.rows("training")
+    assert (first["#"], first["Minutes"], first["Rent*"]) == ("1", "2 runs 1 to 3", "$102.40")
+    assert (second["#"], "v5.0" in second["Hardware"]) == ("2", True)
+    assert explained(trained, first["Source"])[0] == "training_results"
+    assert {row["Speed gained*"] for row in reader.rows("training-gains")} > {"reused runs"}
+    doubts = " ".join(row["Doubt"] for row in reader.all_rows("training-doubts"))
+    assert ("also filed under" in doubts, "No result: it has 2 of 3" in doubts) == (True, True)
+    assert reader.overflows() == []
