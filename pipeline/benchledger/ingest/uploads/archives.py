@@ -28,6 +28,7 @@ _DAMAGE = (
 )
 # An archive may hold archives, as one of a delivery holds each server's. Theirs are plain files.
 _LEVELS = 2
+_PIECE_BYTES = 1_000_000
 
 _Member = tuple[str, int, float | None, Callable[[], bytes] | None]
 """Its path, size and time, and what reads it. None for a link or a special file."""
@@ -151,12 +152,15 @@ def _decompressed(data: bytes) -> bytes:
     """All at once, since only the end of the stream has its checksum."""
     for start, opener in _COMPRESSIONS.items():
         if data.startswith(start):
-            with opener(io.BytesIO(data)) as stream:
-                plain: bytes = stream.read(limits.MAX_UNPACKED_BYTES + 1)
-            if len(plain) > limits.MAX_UNPACKED_BYTES:
-                limit = limits.megabytes(limits.MAX_UNPACKED_BYTES)
-                raise RejectedError(f"the unpacked archive is too large: the limit is {limit}")
-            return plain
+            with opener(io.BytesIO(data)) as stream, io.BytesIO() as plain:
+                # In pieces, since a read first allocates all that it is asked for.
+                while plain.write(stream.read(_PIECE_BYTES)):
+                    if plain.tell() > limits.MAX_UNPACKED_BYTES:
+                        limit = limits.megabytes(limits.MAX_UNPACKED_BYTES)
+                        raise RejectedError(
+                            f"the unpacked archive is too large: the limit is {limit}"
+                        )
+                return plain.getvalue()
     return data
 
 

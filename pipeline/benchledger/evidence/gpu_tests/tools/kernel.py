@@ -41,10 +41,12 @@ _AMD_ERRORS = {
     "other error": r"\*ERROR\*",
 }
 _AMD_ERROR = re.compile("|".join(f"({each})" for each in _AMD_ERRORS.values()))
+_FIRST_WORDS = r"Linux version \d|NVRM: |nvidia[ :-]|amdgpu |pci [\da-f]{4}:|mlx5_core "
 _KERNEL_LINE = re.compile(
     r"(?m)^.{0,300}?(?:\[ {0,5}\d{1,10}\.\d{6}\] (?![\[ ])|\bkern ?:|\bkern  :|(?<= )kernel: "
-    r"|[\]\d] (?:Linux version \d|NVRM: |nvidia[ :-]|amdgpu |pci [\da-f]{4}:|mlx5_core ))"
+    rf"|[\]\d] (?:{_FIRST_WORDS}))"
 )
+_MAY_BE_KERNEL_LINE = re.compile(rf"\] |kern|{_FIRST_WORDS}")  # far quicker to rule out
 _SYSLOG_HOST = re.compile(r"\d\d:\d\d:\d\d\S{0,16} (\w[\w.-]{0,252}) kernel: ")
 _HEAD = 65_536
 _KEPT_BYTES = 8192
@@ -78,7 +80,7 @@ def without_chatter(data: bytes) -> bytes:
     line = pl.col("line")
     is_kept = ~line.str.contains(_STAMP) | line.str.contains("NVRM|SXid|amdgpu|\r.")
     try:
-        kept = pl.scan_lines(data[start:end]).filter(is_kept).collect(engine="streaming")
+        kept = pl.scan_lines(data[start:end]).filter(is_kept).collect(engine="in-memory")
     except pl.exceptions.ComputeError:  # it is not UTF-8
         return data
     return b"".join([data[:start], *(f"{each}\n".encode() for each in kept["line"]), data[end:]])
@@ -86,7 +88,8 @@ def without_chatter(data: bytes) -> bytes:
 
 def _claims(text: str) -> bool:
     """A clean log must begin like one, since other programs stamp their lines much the same."""
-    lines = (line for line in text[:_HEAD].split("\n", 40)[:40] if "[RESULT]" not in line)
+    opening = filter(_MAY_BE_KERNEL_LINE.search, text[:_HEAD].split("\n", 40)[:40])
+    lines = (line for line in opening if "[RESULT]" not in line)
     return any(map(_KERNEL_LINE.match, lines)) or bool(_syslog_host(text)) or any(_errors(text))
 
 
