@@ -20,15 +20,18 @@ from benchledger.core.files import digest_files, sha256, sync, write_atomically
 from benchledger.core.home import Home
 from benchledger.core.installation import PACKAGE_DIR
 from benchledger.core.ledger import Evidence
+from benchledger.core.processes import collecting_rarely
+from benchledger.ingest.parsing import parse_files
 from benchledger.reading.frames import (
     Frame,
     ParsedFile,
     Parser,
     Rejection,
     Row,
-    read_batch,
+    Unvalidated,
     table_name,
     to_frame,
+    validate_batch,
 )
 from benchledger.sources import SOURCES
 
@@ -97,29 +100,29 @@ def parsed_parts(
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     parts: Parts = {}
-    remaining, done = iter(files), 0
-
-    def batch() -> Iterator[tuple[str, bytes, Parser]]:
-        """Of small files it takes more, as most of a pandera call's cost is fixed."""
-        nonlocal done
-        size_bytes = 0
-        for number, file in enumerate(itertools.islice(remaining, MOST_BATCH_FILES), start=1):
-            done, size_bytes = done + 1, size_bytes + len(file[1])
-            yield file
-            if number >= BATCH_FILES and size_bytes > BATCH_BYTES:
-                return
-
-    while (start := done) < count:
-        frames = read_batch(batch())
-        if done == start:  # the rest were left out
-            break
-        log.info("Reading new files for %s: %d of %d", name, done, count)
-        for model, frame in frames.items():
-            path = folder / f"{table_name(model)}.{start}.part"
-            frame.write_parquet(path, compression="lz4", statistics=False)
-            parts.setdefault(model, []).append(path)
-    yield parts
+    done = 0
+    with collecting_rarely(), contextlib.closing(parse_files(files, count)) as parsed:
+        while batch := _next_batch(parsed):
+            for model, frame in validate_batch(batch).items():
+                path = folder / f"{table_name(model)}.{done}.part"
+                frame.write_parquet(path, compression="lz4", statistics=False)
+                parts.setdefault(model, []).append(path)
+            done += len(batch)
+            batch.clear()  # or two batches would be held at once
+            log.info("Reading new files for %s: %d of %d", name, done, count)
+        yield parts
     shutil.rmtree(folder)
+
+
+def _next_batch(files: Iterator[Unvalidated]) -> list[Unvalidated]:
+    """Of small files it takes more, as most of a pandera call's cost is fixed."""
+    batch, size_bytes = [], 0
+    for file in itertools.islice(files, MOST_BATCH_FILES):
+        batch.append(file)
+        size_bytes += file.size_bytes
+        if len(batch) >= BATCH_FILES and size_bytes > BATCH_BYTES:
+            break
+    return batch
 
 
 def scan(model: type[Frame], paths: Sequence[Path]) -> pl.LazyFrame:

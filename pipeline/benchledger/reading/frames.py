@@ -8,7 +8,7 @@ import re
 import typing
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 import pandera.polars as pa
@@ -139,10 +139,19 @@ class Parsed:
 
 Parser = Callable[[bytes], Parsed]
 Frames = dict[type[Frame], pl.DataFrame]
-_Records = tuple[str, dict[type[Frame], list[Any]]]
-"""A file's SHA-256, and its typed rows."""
+_Record = tuple[Any, ...]
+"""A row's values, of the right types and in the order of its table's columns."""
 # A panic in polars is no Exception.
 ANY_FAULT = (Exception, pl.exceptions.PanicException)
+
+
+class Unvalidated(NamedTuple):
+    """A parsed file, in a form that can pass between processes."""
+
+    sha256: str
+    size_bytes: int
+    parsed: Parsed
+    records: dict[type[Frame], list[_Record]]
 
 
 @dataclass(frozen=True)
@@ -187,12 +196,17 @@ def _own_frame(model: type[Frame], rows: Sequence[Row]) -> pl.DataFrame:
 
 def read_batch(files: Iterable[tuple[str, bytes, Parser]]) -> Frames:
     """Parse and validate files, given with their SHA-256. Bad input becomes `Rejection` rows."""
-    results: dict[str, Parsed] = {}
-    records: list[_Records] = []
-    for digest, data, parse in files:
-        results[digest], typed = _parse(digest, data, parse)
-        records.append((digest, typed))
-    frames = _valid_frames(records, results)
+    return validate_batch(list(map(parse_file, files)))
+
+
+def parse_file(file: tuple[str, bytes, Parser]) -> Unvalidated:
+    digest, data, parse = file
+    return Unvalidated(digest, len(data), *_parse(digest, data, parse))
+
+
+def validate_batch(files: Sequence[Unvalidated]) -> Frames:
+    results = {file.sha256: file.parsed for file in files}
+    frames = _valid_frames(files, results)
 
     valid_rows = dict.fromkeys(results, 0)
     refused = [digest for digest, parsed in results.items() if parsed.is_refused]
@@ -273,13 +287,13 @@ def _parse(digest: str, data: bytes, parse: Parser) -> tuple[Parsed, dict[type[F
     return parsed, typed
 
 
-def _valid_frames(files: Sequence[_Records], results: dict[str, Parsed]) -> Frames:
+def _valid_frames(files: Sequence[Unvalidated], results: dict[str, Parsed]) -> Frames:
     """If polars or pandera fails on a batch, it is halved until the file at fault stands alone."""
-    records: dict[type[Frame], list[Any]] = {}
-    for _, typed in files:
-        for model, rows in typed.items():
+    records: dict[type[Frame], list[_Record]] = {}
+    for file in files:
+        for model, rows in file.records.items():
             records.setdefault(model, []).extend(rows)
-    rejected_before = {digest: len(results[digest].rejections) for digest, _ in files}
+    rejected_before = {file.sha256: len(results[file.sha256].rejections) for file in files}
     try:
         return {
             model: _validate(model, _frame(model, rows), results) for model, rows in records.items()
@@ -288,7 +302,7 @@ def _valid_frames(files: Sequence[_Records], results: dict[str, Parsed]) -> Fram
         for digest, count in rejected_before.items():
             del results[digest].rejections[count:]
         if len(files) == 1:
-            results[files[0][0]].reject(None, None, str(as_rejection(error)))
+            results[files[0].sha256].reject(None, None, str(as_rejection(error)))
             return {}
     middle = len(files) // 2
     halves = [_valid_frames(half, results) for half in (files[:middle], files[middle:])]
@@ -313,19 +327,19 @@ def _record_type(model: type[Frame], has_extra_keys: bool) -> Any:
 
 def _typed(
     model: type[Frame], rows: Sequence[Row], has_extra_keys: bool = False, **constants: Any
-) -> list[Any]:
+) -> list[_Record]:
     """Checks types file by file, so that one wrong value cannot fail a whole batch's frame."""
     records: list[Any] = msgspec.convert(rows, _record_type(model, has_extra_keys), strict=False)
     for name, value in constants.items():
         for record in records:
             setattr(record, name, value)
-    return records
+    return list(map(msgspec.structs.astuple, records))
 
 
-def _frame(model: type[Frame], records: list[Any]) -> pl.DataFrame:
+def _frame(model: type[Frame], records: list[_Record]) -> pl.DataFrame:
     series = []
     columns = columns_of(model)
-    cells = list(itertools.chain.from_iterable(map(msgspec.structs.astuple, records)))
+    cells = list(itertools.chain.from_iterable(records))
     for position, (name, column) in enumerate(columns.items()):
         values = cells[position :: len(columns)]
         if column.dtype.is_nested():  # polars would build each Python list as a series of its own

@@ -8,22 +8,12 @@ import json
 import os
 import sys
 import threading
-import time
 import traceback
 from typing import Any, TextIO
 
+from benchledger.core.processes import exit_with_parent
+
 _ONE_REPLY_AT_A_TIME = threading.Lock()
-
-
-def _exit_with_parent() -> None:
-    """An orphan would go on writing, without the lock, into the next run's draft."""
-
-    def watch(parent_id: int) -> None:
-        while os.getppid() == parent_id:
-            time.sleep(0.1)
-        os._exit(1)
-
-    threading.Thread(target=watch, args=[os.getppid()], daemon=True).start()
 
 
 def _reply(replies: TextIO, **message: Any) -> None:
@@ -52,7 +42,7 @@ def _build_in_child(arguments: list[str], manifest: Any, replies: TextIO) -> int
     try:
         from dbt.adapters.duckdb import DuckDBConnectionManager
 
-        _exit_with_parent()
+        exit_with_parent(os.getppid())
         outcome = _invoke(arguments, manifest, replies)
         DuckDBConnectionManager.close_all_connections()
         status = 0 if outcome.success else 1
@@ -80,7 +70,8 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    _exit_with_parent()
+    # An orphan would go on writing, without the lock, into the next run's draft.
+    exit_with_parent(os.getppid())
     gc.set_threshold(200_000)  # dbt allocates much and frees little
     _serve()
     os._exit(0)  # freeing dbt's objects would take a second

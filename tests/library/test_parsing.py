@@ -1,0 +1,106 @@
+"""Thousands of files are parsed on several cores, to the same result."""
+
+import multiprocessing
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from benchledger.core.errors import BenchledgerError
+from benchledger.core.ledger import Ledger
+from benchledger.ingest import parsing
+from benchledger.reading.frames import Parsed
+from tests.support.homes import as_bytes
+from tests.support.processes import running, wait_for
+from tests.support.repos import Repo, small_tree
+from tests.support.stand_ins import amd_outputs, nvidia_outputs
+
+ENDLESS = """
+import itertools, os, loky
+from benchledger.ingest.parsing import MANY_FILES, parse_files
+from benchledger.reading.frames import Parsed
+loky.cpu_count = lambda: 2
+files = itertools.repeat(("", bytes(1_000_000), lambda _: Parsed(str(os.getpid()))))
+parsed = parse_files(files, MANY_FILES)
+print(next(parsed).parsed.kind, flush=True)
+for _ in parsed:
+    pass
+"""
+
+
+@pytest.fixture
+def two_cores(monkeypatch):
+    monkeypatch.setattr(parsing.loky, "cpu_count", lambda: 2)
+    monkeypatch.setattr(parsing, "_TASK_BYTES", 10_000)
+    monkeypatch.setattr(parsing, "_AHEAD_BYTES", 50_000)
+
+
+def parsed_by(count):
+    files = [("", bytes(100), lambda _: Parsed(str(os.getpid())))] * count
+    return {int(each.parsed.kind) for each in parsing.parse_files(files, count)}
+
+
+def test_the_staged_tables_are_the_same(bare, github, tmp_path, two_cores, monkeypatch):
+    def staged():
+        states = bare.stage()
+        tables = {path: path.read_bytes() for path in bare.staged.glob("*/*.parquet")}
+        shutil.rmtree(bare.staged)
+        return states, tables
+
+    github.repos["acme/results"] = repo = Repo(tmp_path / "repo")
+    repo.commit(small_tree())
+    bare.configure(mlperf=[{"release": "v6.1", "repo": "acme/results"}], github=github.settings)
+    bare.fetch()
+    outputs = [*nvidia_outputs("a").values(), *amd_outputs("b").values()]
+    bare.store(*outputs, *(as_bytes(each)[:400] for each in outputs), b"\0")
+    alone = staged()
+    assert alone[0]["mlperf"].files_parsed
+    monkeypatch.setattr(parsing, "MANY_FILES", 1)
+    assert staged() == alone
+
+
+def test_only_many_files_start_processes_and_none_stays(two_cores):
+    assert parsed_by(parsing.MANY_FILES - 1) == {os.getpid()}
+    assert not any(map(psutil.pid_exists, parsed_by(parsing.MANY_FILES)))
+
+
+def test_a_daemonic_process_parses_by_itself(two_cores, monkeypatch):
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    assert parsed_by(parsing.MANY_FILES) == {os.getpid()}
+
+
+def test_files_are_read_only_a_little_ahead(two_cores):
+    files = iter([("", bytes(10_000), lambda _: Parsed(None))] * 100)
+    parsed = parsing.parse_files(files, parsing.MANY_FILES)
+    next(parsed)
+    parsed.close()
+    assert len(list(files)) > 90
+
+
+def test_a_missing_blob_is_named_and_ends_the_processes(bare, two_cores, monkeypatch):
+    monkeypatch.setattr(parsing, "MANY_FILES", 1)
+    bare.store(*nvidia_outputs("a").values())
+    ledger = Ledger(bare.ledger)
+    Path(ledger._blob(max(each.sha256 for each in ledger.entries()))).unlink()
+    with pytest.raises(BenchledgerError, match="is missing"):
+        bare.stage()
+    assert not multiprocessing.active_children()
+
+
+def test_a_kill_leaves_no_process():
+    def has_ended(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    with running([sys.executable, "-c", ENDLESS], stdout=subprocess.PIPE) as parent, parent.stdout:
+        worker_id = int(parent.stdout.readline())
+        children = psutil.Process(parent.pid).children(recursive=True)
+        assert worker_id in [each.pid for each in children]
+        parent.kill()
+    wait_for(lambda: all(map(has_ended, children)), timeout_s=60)
