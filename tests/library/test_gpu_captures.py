@@ -3,6 +3,8 @@
 import json
 import math
 import re
+from datetime import datetime
+from pathlib import Path
 
 import pytest
 
@@ -149,6 +151,33 @@ def test_a_cut_file_is_refused_unless_it_shows_a_fault():
 )
 def test_output_that_cannot_be_used_is_told_why(text, remedy):
     assert remedy in str(refusal(text))
+
+
+def nccl_json():
+    """Of a run without faults."""
+    text = (Path(__file__).parents[1] / "cases/acceptance/nccl-json/out.json").read_text()
+    return json.loads(text.replace("256.0", "0.0")) | {"out_of_bounds": {"okay": True}}
+
+
+@pytest.mark.parametrize("key", ["average_bus_bandwidth", "average_bus_bandwidith"])
+@pytest.mark.parametrize(("okay", "status"), [("unchecked", "OK"), (False, "FAILED")])
+def test_nccl_json_can_fail_its_own_bandwidth_check(key, okay, status):
+    document = nccl_json()
+    del document["average_bus_bandwidth"]
+    text = json.dumps(document | {key: {"okay": okay}})
+    assert parse_upload(text.encode()).rows[Report][0]["overall_status"] == status
+
+
+def test_nccl_json_loses_no_row_without_a_word():
+    assert "results[0].type" in str(refusal(json.dumps(nccl_json()).replace("float", "Float", 1)))
+
+
+def test_a_kits_file_keeps_its_host_and_time_when_its_lines_are_padded():
+    text = f"# benchledger kit on a at 2026-03-05T10:00:00Z\n{health.nvlink_listing('a')}"
+    columns = "hostname", "generated_at", "report_id"
+    [padded] = values(text.replace("\n", " \n"), Report, *columns)
+    assert padded[:2] == ("a", datetime(2026, 3, 5, 10))
+    assert values(text, Report, *columns) == [padded]
 
 
 def test_the_public_captures_give_their_known_values():

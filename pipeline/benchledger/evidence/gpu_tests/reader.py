@@ -21,7 +21,7 @@ from benchledger.evidence.gpu_tests.tools.kernel import without_chatter
 from benchledger.reading.frames import Frames, Parsed, Row
 from benchledger.reading.reader import Describe, Description, Document, Reader
 
-_KIT_HEADING = re.compile(r"# benchledger kit on (\S{1,253}) at ([\dT:-]{19}Z)\n")
+_KIT_HEADING = re.compile(r"(# benchledger kit on (\S{1,253}) at ([\dT:-]{19}Z))[ \t]*\n")
 
 
 def _claim(document: Document) -> Callable[[], Parsed] | None:
@@ -91,13 +91,14 @@ def _stamp(text: str, runs: list[Run]) -> None:
     found = _KIT_HEADING.match(text)
     if not found or _KIT_HEADING.search(text, found.end()):
         return
+    heading, host, time = found.groups()
     for run in runs:
         if run.report.get("is_local_time") is not False:
-            run.report |= dated(found[2])
+            run.report |= dated(time)
             # The same output at another time is another test.
-            run.report["report_id"] = report_id(f"{found[0]}{run.report['report_id']}".encode())
+            run.report["report_id"] = report_id(f"{heading}\n{run.report['report_id']}".encode())
         if run.report.get("node_count", 1) == 1:
-            run.report["hostname"] = found[1]
+            run.report["hostname"] = host
 
 
 def _describe(frames: Frames, _: Labels) -> dict[str, Describe]:

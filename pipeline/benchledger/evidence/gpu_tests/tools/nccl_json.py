@@ -39,7 +39,8 @@ class _Figures(msgspec.Struct):
 class _Size(msgspec.Struct):
     size: int
     count: int
-    type: str
+    # With any other name, its line would be passed over as no row.
+    type: Annotated[str, msgspec.Meta(pattern=r"^ *[a-z]\w{1,20} *$")]
     in_place: _Figures
     out_of_place: _Figures | None = None
     redop: str = ""
@@ -52,6 +53,7 @@ class _JsonRun(msgspec.Struct):
     results: list[_Size] = []
     out_of_bounds: Row | None = None
     average_bus_bandwidth: Row | None = None
+    average_bus_bandwidith: Row | None = None  # as some versions spell it
     start_time: str | None = None
     end_time: str | None = None
 
@@ -80,7 +82,7 @@ def _read_json(document: Row) -> Reading:
         lines.append(" ".join("N/A" if cell is None else str(cell) for cell in cells))
     if verdict := run.out_of_bounds:
         lines.append(f"Out of bounds values : 0 {'OK' if _is_okay(verdict) else 'FAILED'}")
-    if not _is_okay(run.average_bus_bandwidth or {"okay": True}):
+    if not _is_okay(run.average_bus_bandwidth or run.average_bus_bandwidith or {"okay": True}):
         lines.append("Avg bus bandwidth : FAILED")
     reading = read_nccl("\n".join(lines).encode(errors="replace").decode())
     for found in reading.runs:
