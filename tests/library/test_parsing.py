@@ -1,5 +1,7 @@
-"""Thousands of files are parsed on several cores, to the same result."""
+"""Files that would take long are parsed on several cores, to the same result."""
 
+import itertools
+import math
 import multiprocessing
 import os
 import shutil
@@ -7,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import loky
 import psutil
 import pytest
 
@@ -21,12 +24,13 @@ from tests.support.stand_ins import amd_outputs, nvidia_outputs
 
 ENDLESS = """
 import itertools, os, loky
-from benchledger.ingest.parsing import MANY_FILES, parse_files
+from benchledger.ingest import parsing
 from benchledger.reading.frames import Parsed
 loky.cpu_count = lambda: 2
+parsing.LONG_S = 0
 files = itertools.repeat(("", bytes(1_000_000), lambda _: Parsed(str(os.getpid()))))
-parsed = parse_files(files, MANY_FILES)
-print(next(parsed).parsed.kind, flush=True)
+parsed = parsing.parse_files(files, 10**9)
+print(next(itertools.islice(parsed, 2 * parsing.SAMPLE_FILES, None)).parsed.kind, flush=True)
 for _ in parsed:
     pass
 """
@@ -34,7 +38,9 @@ for _ in parsed:
 
 @pytest.fixture
 def two_cores(monkeypatch):
-    monkeypatch.setattr(parsing.loky, "cpu_count", lambda: 2)
+    monkeypatch.setattr(loky, "cpu_count", lambda: 2)
+    monkeypatch.setattr(parsing, "SAMPLE_FILES", 1)
+    monkeypatch.setattr(parsing, "LONG_S", 0)
     monkeypatch.setattr(parsing, "_TASK_BYTES", 10_000)
     monkeypatch.setattr(parsing, "_AHEAD_BYTES", 50_000)
 
@@ -57,32 +63,36 @@ def test_the_staged_tables_are_the_same(bare, github, tmp_path, two_cores, monke
     bare.fetch()
     outputs = [*nvidia_outputs("a").values(), *amd_outputs("b").values()]
     bare.store(*outputs, *(as_bytes(each)[:400] for each in outputs), b"\0")
-    alone = staged()
-    assert alone[0]["mlperf"].files_parsed
-    monkeypatch.setattr(parsing, "MANY_FILES", 1)
-    assert staged() == alone
+    spread = staged()
+    assert spread[0]["mlperf"].files_parsed > 2
+    monkeypatch.setattr(parsing, "LONG_S", math.inf)
+    assert staged() == spread
 
 
-def test_only_many_files_start_processes_and_none_stays(two_cores):
-    assert parsed_by(parsing.MANY_FILES - 1) == {os.getpid()}
-    assert not any(map(psutil.pid_exists, parsed_by(parsing.MANY_FILES)))
+def test_a_small_run_starts_no_process():
+    assert parsed_by(3 * parsing.SAMPLE_FILES) == {os.getpid()}
+
+
+def test_no_process_stays(two_cores):
+    workers = parsed_by(500) - {os.getpid()}
+    assert workers
+    assert not any(map(psutil.pid_exists, workers))
 
 
 def test_a_daemonic_process_parses_by_itself(two_cores, monkeypatch):
     monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
-    assert parsed_by(parsing.MANY_FILES) == {os.getpid()}
+    assert parsed_by(500) == {os.getpid()}
 
 
 def test_files_are_read_only_a_little_ahead(two_cores):
     files = iter([("", bytes(10_000), lambda _: Parsed(None))] * 100)
-    parsed = parsing.parse_files(files, parsing.MANY_FILES)
-    next(parsed)
+    parsed = parsing.parse_files(files, 100)
+    list(itertools.islice(parsed, 3))
     parsed.close()
     assert len(list(files)) > 90
 
 
-def test_a_missing_blob_is_named_and_ends_the_processes(bare, two_cores, monkeypatch):
-    monkeypatch.setattr(parsing, "MANY_FILES", 1)
+def test_a_missing_blob_is_named_and_ends_the_processes(bare, two_cores):
     bare.store(*nvidia_outputs("a").values())
     ledger = Ledger(bare.ledger)
     Path(ledger._blob(max(each.sha256 for each in ledger.entries()))).unlink()

@@ -1,20 +1,21 @@
-"""Parses files in their order: a few in this process, and thousands on several cores."""
+"""Parses files in their order: in this process or, if that would take long, on several cores."""
 
 import gc
 import multiprocessing
 import os
 import signal
+import time
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future
-
-import loky
+from itertools import islice
 
 from benchledger.core.processes import RARELY, exit_with_parent
 from benchledger.reading.frames import Parser, Unvalidated, parse_file
 
-MANY_FILES = 5000
-"""Fewer may not repay the second that a process takes to start."""
+SAMPLE_FILES = 100
+LONG_S = 6
+"""Less work may not repay starting processes and sending them the files."""
 MOST_PROCESSES = 4
 _TASK_BYTES = 1_000_000
 _AHEAD_BYTES = 32_000_000
@@ -24,10 +25,24 @@ _File = tuple[str, bytes, Parser]
 
 
 def parse_files(files: Iterable[_File], count: int) -> Generator[Unvalidated, None, None]:
+    """A sample tells how long the rest will take: some kinds cost ten times as much a byte."""
+    files = iter(files)
+    yield from map(parse_file, islice(files, SAMPLE_FILES))  # these also fill caches
+    started_s = time.thread_time()
+    sample = _parse_all(islice(files, SAMPLE_FILES))
+    rest_s = (time.thread_time() - started_s) * (count / SAMPLE_FILES - 2)
+    yield from sample
     # A daemonic process, as Celery's workers are, may have no children.
-    is_alone = count < MANY_FILES or multiprocessing.current_process().daemon
-    processes = 1 if is_alone else min(loky.cpu_count(), MOST_PROCESSES)
-    if processes == 1:
+    if rest_s < LONG_S or multiprocessing.current_process().daemon:
+        yield from map(parse_file, files)
+    else:
+        yield from _on_several_cores(files)
+
+
+def _on_several_cores(files: Iterable[_File]) -> Iterator[Unvalidated]:
+    import loky  # slow to import, and few runs need it
+
+    if (processes := min(loky.cpu_count(), MOST_PROCESSES)) == 1:
         yield from map(parse_file, files)
         return
     # loky neither forks, which polars does not survive, nor runs the main module again.
@@ -60,5 +75,5 @@ def _prepare(parent_id: int) -> None:
     gc.set_threshold(RARELY)
 
 
-def _parse_all(files: list[_File]) -> list[Unvalidated]:
+def _parse_all(files: Iterable[_File]) -> list[Unvalidated]:
     return list(map(parse_file, files))
