@@ -1,0 +1,79 @@
+"""Parses files in their order: in this process or, if that would take long, on several cores."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import time
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import Future
+from itertools import islice
+
+from benchledger.core.processes import RARELY, exit_with_parent
+from benchledger.reading.frames import Parser, Unvalidated, parse_file
+
+SAMPLE_FILES = 100
+LONG_S = 6
+"""Less work may not repay starting processes and sending them the files."""
+MOST_PROCESSES = 4
+_TASK_BYTES = 1_000_000
+_AHEAD_BYTES = 32_000_000
+_ENVIRONMENT = {"POLARS_MAX_THREADS": "1", "PYTHONSAFEPATH": "1"}
+
+_File = tuple[str, bytes, Parser]
+
+
+def parse_files(files: Iterable[_File], count: int) -> Generator[Unvalidated, None, None]:
+    """A sample tells how long the rest will take: some kinds cost ten times as much a byte."""
+    files = iter(files)
+    yield from map(parse_file, islice(files, SAMPLE_FILES))  # these also fill caches
+    started_s = time.thread_time()
+    sample = _parse_all(islice(files, SAMPLE_FILES))
+    rest_s = (time.thread_time() - started_s) * (count / SAMPLE_FILES - 2)
+    yield from sample
+    # A daemonic process, as Celery's workers are, may have no children.
+    if rest_s < LONG_S or multiprocessing.current_process().daemon:
+        yield from map(parse_file, files)
+    else:
+        yield from _on_several_cores(files)
+
+
+def _on_several_cores(files: Iterable[_File]) -> Iterator[Unvalidated]:
+    import loky  # slow to import, and few runs need it
+
+    if (processes := min(loky.cpu_count(), MOST_PROCESSES)) == 1:
+        yield from map(parse_file, files)
+        return
+    # loky neither forks, which polars does not survive, nor runs the main module again.
+    with loky.ProcessPoolExecutor(
+        processes, initializer=_prepare, initargs=[os.getpid()], env=_ENVIRONMENT
+    ) as pool:
+        pending: deque[tuple[int, Future[list[Unvalidated]]]] = deque()
+        for size_bytes, task in _tasks(files):
+            pending.append((size_bytes, pool.submit(_parse_all, task)))
+            while sum(size for size, _ in pending) > _AHEAD_BYTES:  # `map` would hold every file
+                yield from pending.popleft()[1].result()
+        while pending:
+            yield from pending.popleft()[1].result()
+
+
+def _tasks(files: Iterable[_File]) -> Iterator[tuple[int, list[_File]]]:
+    size_bytes, task = 0, []
+    for file in files:
+        size_bytes += len(file[1])
+        task.append(file)
+        if size_bytes >= _TASK_BYTES:
+            yield size_bytes, task
+            size_bytes, task = 0, []
+    yield size_bytes, task
+
+
+def _prepare(parent_id: int) -> None:
+    exit_with_parent(parent_id)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    gc.set_threshold(RARELY)
+
+
+def _parse_all(files: Iterable[_File]) -> list[Unvalidated]:
+    return list(map(parse_file, files))
