@@ -37,6 +37,13 @@ class Translator(DagsterDbtTranslator):
             return spec.replace_attributes(freshness_policy=self._mart_freshness)
         return spec
 
+    def get_asset_check_spec(
+        self, asset_spec: dg.AssetSpec, manifest: Mapping[str, Any], unique_id: str, project: Any
+    ) -> dg.AssetCheckSpec | None:
+        """dagster-dbt looks for a test's description in its `meta` alone."""
+        spec = super().get_asset_check_spec(asset_spec, manifest, unique_id, project)
+        return spec and spec._replace(description=manifest["nodes"][unique_id]["description"])
+
 
 def is_asset(node: Mapping[str, Any]) -> bool:
     """Every asset costs each run its events, so only the tables that users can query are."""

@@ -11,6 +11,7 @@ from benchledger_assets.findings import warehouse_findings
 from benchledger_assets.published import published_assets
 from benchledger_assets.resources import nightly_freshness, resources_for
 from benchledger_assets.runs import marked_executor
+from benchledger_assets.staged_columns import column_describer
 
 
 def build_definitions(home: Home) -> dg.Definitions:
@@ -18,14 +19,14 @@ def build_definitions(home: Home) -> dg.Definitions:
     releases = fetched.releases_of(home, settings)
     freshness = nightly_freshness(settings)
     models = dbt_models(home, freshness)
+    staged = [fetched.staged_source(source, releases) for source in FETCHED.values()]
     read = {dep.asset_key for spec in models.specs for dep in spec.deps}
     tables = [spec.key for spec in models.specs if spec.freshness_policy or spec.key not in read]
     return dg.Definitions(
         assets=[
             *(fetched.release_assets(each, settings) for each in releases),
-            *(fetched.staged_source(source, releases) for source in FETCHED.values()),
             uploads.collect_uploads,
-            uploads.stage_uploaded_files,
+            *dg.map_asset_specs(column_describer(home), [*staged, uploads.stage_uploaded_files]),
             models,
             *published_assets(tables, freshness),
         ],

@@ -7,6 +7,7 @@ import dagster as dg
 
 from benchledger.core.addresses import public_address
 from benchledger.core.home import Home
+from benchledger.core.output import terminal_text
 from benchledger.core.settings import Settings
 from benchledger.ingest.fetching.fetch import fetch_release
 from benchledger.ingest.fetching.health import SourceHealth
@@ -44,6 +45,21 @@ def published_results(home: Home, followed: Followed, commit: str | None = None)
     return {"published_revision": held.revision, **held.counts}
 
 
+def show_what_is_published(
+    context: dg.AssetExecutionContext, home: Home, settings: Settings
+) -> None:
+    """A release's page shows its last materialization, which came before its results were built."""
+    for followed in releases_of(home, settings):
+        last = context.instance.get_latest_materialization_event(source_key(followed))
+        stated = last.asset_materialization.metadata if last and last.asset_materialization else {}
+        shown = {name: each.value for name, each in stated.items()}
+        commit = str(shown.get("revision"))
+        metadata: dict[str, Any] = shown | published_results(home, followed, commit)
+        for key in (source_key(followed), ledger_key(followed)) if metadata != shown else ():
+            version = {"dagster/data_version": commit}
+            context.log_event(dg.AssetMaterialization(key, metadata=metadata, tags=version))
+
+
 def _last_commit(home: Home, followed: Followed) -> str:
     revisions = followed.revisions(evidence_for(home))
     return next((each.commit for each in reversed(revisions) if each.readable), "none")
@@ -52,7 +68,11 @@ def _last_commit(home: Home, followed: Followed) -> str:
 def release_assets(followed: Followed, settings: Settings) -> dg.AssetsDefinition:
     """A failed fetch materializes only the ledger, so the run goes on with the last revision."""
     release, upstream, ledger = followed.release, source_key(followed), ledger_key(followed)
-    check = dg.AssetCheckSpec("fetched", asset=upstream, description="It was reached and read.")
+    check = dg.AssetCheckSpec(
+        "fetched",
+        asset=upstream,
+        description="The repository answered, and its commit could be read.",
+    )
 
     @dg.multi_asset(
         name=f"fetch_{followed.slug}",
@@ -85,6 +105,8 @@ def release_assets(followed: Followed, settings: Settings) -> dg.AssetsDefinitio
         is_asked = upstream in context.selected_asset_keys or context.selected_asset_check_keys
         if listed and is_asked:
             health = fetch_release(home, current, listed[0])
+        if health.error:
+            context.log.warning(f"{followed.title} is stale: {terminal_text(health.error)}")
         commit = _last_commit(home, followed)
         metadata = {"revision": commit, "outcome": health.outcome}
         metadata |= published_results(home, followed, commit)
@@ -105,7 +127,9 @@ def release_assets(followed: Followed, settings: Settings) -> dg.AssetsDefinitio
                     metadata=words | ({"cause": health.error} if health.error else {}),
                 )
             )
-        yield from report(context, ((each, commit != before) for each in results))
+        # Without an event of its own, the ledger would look older than the release.
+        is_new = commit != before or upstream in context.selected_asset_keys
+        yield from report(context, ((each, is_new) for each in results))
 
     return fetch
 

@@ -7,6 +7,7 @@ import dagster as dg
 from benchledger.core.output import markdown_text
 from benchledger.ingest.staging import UPLOADS_STORE, StagedState
 from benchledger.reading.frames import Frame, columns_of, table_name
+from benchledger_assets.staged_columns import SCHEMA
 
 CHECK = "pandera"
 REJECTIONS_SHOWN = 20
@@ -21,7 +22,7 @@ def staged_spec(
     source: str, description: str, models: Sequence[type[Frame]], deps: Sequence[dg.AssetKey]
 ) -> dg.AssetSpec:
     columns = [
-        dg.TableColumn(f"{table_name(model)}.{name}", str(column.dtype))
+        dg.TableColumn(f"{table_name(model)}.{name}", str(column.dtype), _about(model))
         for model in models
         for name, column in columns_of(model).items()
     ]
@@ -32,8 +33,12 @@ def staged_spec(
         group_name="3_staged",
         kinds={"polars", "parquet"},
         skippable=True,
-        metadata={"dagster/column_schema": dg.TableSchema(columns)},
+        metadata={SCHEMA: dg.TableSchema(columns)},
     )
+
+
+def _about(model: type[Frame]) -> str:
+    return f"Of {table_name(model)}. {' '.join((model.__doc__ or '').split())}".strip()
 
 
 def staged_check(source: str) -> dg.AssetCheckSpec:

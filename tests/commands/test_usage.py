@@ -107,7 +107,7 @@ def test_sql_exports_csv_and_parquet(sample, tmp_path):
 
 def test_tables_prints_the_warehouse_s_comments(sample):
     assert "One row per Server/Offline pair" in sample.cli("tables", "mlperf_pairs").stdout
-    assert "server_findings(host" in sample.cli("tables").stdout
+    assert "server_findings(host" in sample.cli("tables", "server_findings").stdout
 
 
 def test_tables_leads_with_the_main_ones_by_subject(sample):

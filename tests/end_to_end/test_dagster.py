@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import re
 import shutil
 from datetime import UTC, datetime, timedelta
 from unittest import mock
@@ -19,6 +20,7 @@ from benchledger.core.settings import load_settings
 from benchledger.warehouse.builds import published_build
 from tests.support.dagster_runs import history, last_check, last_materialization
 from tests.support.homes import Site
+from tests.support.needs import ROOT
 from tests.support.reports import EXAMPLE
 from tests.support.repos import Repo, sample_rows, small_tree, summary_csv
 from tests.support.saib import llm_body
@@ -134,7 +136,8 @@ def test_a_night_reports_every_asset_and_check_and_leaves_all_in_sync(operator):
         operator.graph.asset_check_keys
     )
     assert operator.unsynced() == set()
-    assert "mlperf.summary_rows.result_value" in operator.metadata("mlperf_pairs")["column_lineage"]
+    lineage = operator.metadata("mlperf_pairs")["column_lineage"]
+    assert "| server_tokens_per_second | mlperf.summary_rows.result_value, " in lineage
 
 
 def test_freshness_expires_with_its_window(operator):
@@ -142,14 +145,36 @@ def test_freshness_expires_with_its_window(operator):
         assert [operator.freshness(asset, hours) for hours in (35, 37)] == ["PASS", "FAIL"]
 
 
-def test_a_release_shows_its_commit_and_its_results(operator):
-    [event] = operator.events(dg.DagsterEventType.ASSET_OBSERVATION)
-    observation = event.asset_observation
-    shown = {name: each.value for name, each in observation.metadata.items()}
-    assert observation.asset_key == key("mlperf/v6_1")
-    assert (shown["results"], shown["results_agreeing_with_logs"]) == (2, 0)
-    assert shown["published_revision"] == operator.repo.git("rev-list", "--max-parents=0", "HEAD")
+def test_a_release_shows_its_commit_and_its_results_after_the_run_that_brought_them(operator):
+    commit = operator.move_upstream()
+    operator.launch("nightly")
+    shown = operator.metadata("mlperf/v6_1")
+    assert (shown["results"], shown["results_agreeing_with_logs"]) == (4, 0)
+    assert shown["published_revision"] == commit
     assert "dagster/row_count" not in operator.metadata("staged/mlperf")
+    assert operator.metadata("mlperf_pairs")["state"].startswith("Published")
+    assert operator.unsynced() == set()
+
+
+def test_checks_and_staged_columns_say_what_they_are(operator):
+    checks = map(operator.graph.get_check_spec, operator.graph.asset_check_keys)
+    assert [each.name for each in checks if not each.description] == []
+    columns = operator.graph.get(key("staged/mlperf")).metadata["dagster/column_schema"].columns
+    meanings = {each.name: each.description for each in columns}
+    assert all(meanings.values())
+    assert "result_value" in meanings["summary_rows.result_value"]
+    assert "Goes into" not in meanings["summary_rows.framework"]
+
+
+def test_the_manual_describes_every_group_and_its_selections_are_readable_paths(operator):
+    page = (ROOT / "docs/operations.md").read_text()
+    assert [name for name in operator.graph.all_group_names if f"`{name}`" not in page] == []
+    selections = re.findall(r"`([^`]*key:[^`]*)`", page)
+    assert len(selections) >= 4
+    for text in selections:
+        chosen = dg.AssetSelection.from_string(text).resolve(operator.graph)
+        assert 2 <= len(chosen) <= 16, text
+        assert "5_reference" not in {operator.graph.get(each).group_name for each in chosen}
 
 
 def test_a_truncated_file_and_a_failing_server_warn_where_one_would_look(operator):
@@ -174,20 +199,20 @@ def test_a_truncated_file_and_a_failing_server_warn_where_one_would_look(operato
     )
 
 
-def test_one_mart_alone_is_a_draft_and_leaves_the_warehouse_unsynced(operator):
+def test_a_release_alone_leaves_what_is_behind_it_unsynced_and_a_mart_publishes(operator):
     before = operator.site.one("select count(*) from mlperf_pairs")
     operator.move_upstream()
-    operator.materialize("mlperf/v6_1", "ledger/mlperf_v6_1")
+    for _ in range(2):  # with a new commit, and without
+        operator.materialize("mlperf/v6_1")
+        assert operator.unsynced() == {"staged/mlperf"}
     operator.materialize("staged/mlperf")
     built = operator.materialize("mlperf_pairs").get_asset_materialization_events()
     assert key("platform_rankings") in {each.asset_key for each in built}
     assert key("saib_runs") not in {each.asset_key for each in built}
-    pairs = operator.metadata("mlperf_pairs")
-    assert (pairs["dagster/row_count"], "draft" in pairs["state"]) == (before + 1, True)
-    assert operator.site.one("select count(*) from mlperf_pairs") == before
-    assert operator.unsynced() == {"warehouse"}
-    operator.materialize("warehouse")
+    assert operator.metadata("mlperf_pairs")["dagster/row_count"] == before + 1
     assert operator.site.one("select count(*) from mlperf_pairs") == before + 1
+    assert operator.metadata("mlperf/v6_1")["results"] == 4
+    assert operator.unsynced() == {"report"}
 
 
 def test_the_warehouse_alone_builds_what_one_source_alone_has_staged(operator):
@@ -202,6 +227,10 @@ def test_the_warehouse_alone_builds_what_one_source_alone_has_staged(operator):
 
 def test_the_check_of_an_unreachable_source_fails_in_the_words_of_status(operator):
     operator.repo.path.rename(operator.repo.path.with_name("away"))
+    operator.materialize("mlperf/v6_1")
+    assert any(
+        each.level == 30 and "v6.1 is stale" in each.user_message for each in operator.events()
+    )
     operator.materialize(checks={dg.AssetCheckKey(key("mlperf/v6_1"), "fetched")})
     check = last_check(operator.instance, "mlperf/v6_1", "fetched")
     [source] = status(operator.site, load_settings(operator.site)).document["sources"]

@@ -18,13 +18,15 @@ TABLES = {"t": "abc", "u": "ax"}
         ("with w as (select arg_min(t, c) as r from t) select w.r.b from w", {"b": "t.b"}),
         ("select rank() over w as r from t window w as (order by b)", {"r": "t.b"}),
         ("select count(*) filter (b > 0) as n, 1 as one from t", {"n": "t.b", "one": ""}),
-        ("select (select max(x + b) from u) as m from t", {"m": "t.b u.x"}),
+        ("select (select max(x + b) from u) as m from t", {"m": "u.x t.b"}),
+        ("select case when a > 0 then c else b end as v from t", {"v": "t.c t.b t.a"}),
+        ("select if(a > 0, b, 0) as v, v + c as w from t", {"v": "t.b t.a", "w": "t.b t.c t.a"}),
         ("select max(columns(* exclude (a))) from t", {"b": "t.b", "c": "t.c"}),
     ],
 )
 def test_a_column_leads_back_to_those_that_it_is_computed_from(sql, origins):
     def tables(table):
-        return {name: Value(frozenset([f"{table.name}.{name}"])) for name in TABLES[table.name]}
+        return {name: Value([f"{table.name}.{name}"]) for name in TABLES[table.name]}
 
     traced = trace(sql, tables)
-    assert {name: " ".join(sorted(each.all_origins())) for name, each in traced.items()} == origins
+    assert {name: " ".join(each.all_origins()) for name, each in traced.items()} == origins

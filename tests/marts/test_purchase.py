@@ -64,7 +64,7 @@ def test_the_memo_has_its_figures_assumptions_and_citations(purchase):
     for expected in (
         "With 10% spare, within 100 kW. Costs are over 3 years, at 70% utilization and $0.1 per",
         f"| 8x {B300} | 5 + 2 | 56 | 110,000 / 60,000 | 0 of 4 | 10% / 20% | 98.0 | yes |",
-        f"| 8x {B300} | $3,540,281 | $8,241,408 | month 16 | 0.0891 | 0.207 | $8.00 (3), ",
+        f"| 8x {B300} | $3,540,281 | $8,241,408 | month 16 | $0.0891 | $0.207 | $8.00 (3), ",
         f"| 4x {GB300} [slice of a rack] |",
         f"no result for {DEEPSEEK}:Server: 8x {B200}.",
         "Left out: cooling, space, staff, network",

@@ -79,6 +79,8 @@ def _fill(site, folder):
         _served("Acme", OSS, 60_000, GB300, 4),
         _served("Acme", DEEPSEEK, 30_000, GB300, 4),
         _served("Acme", OSS, 90_000, B200),
+        result("Acme", "chatty", OSS, "Offline", 100_000, B200),
+        result("Acme", "chatty", OSS, "Interactive", 40_000, B200),
         # Another benchmark, with more options than a buyer would read.
         _served("Acme", LLAMA, 33_000, L40S),
         _served("Acme", LLAMA, 500, "NVIDIA Jetson AGX Thor", 1),

@@ -1,5 +1,7 @@
 """The warehouse's description of itself, from its comments."""
 
+import re
+import textwrap
 from collections.abc import Mapping, Sequence
 
 from benchledger.answers.names import resolve
@@ -7,6 +9,8 @@ from benchledger.answers.view import Block, Heading, View
 from benchledger.core.connection import Rows, Warehouse
 from benchledger.sources import SOURCES
 from benchledger.warehouse.catalog import Table, describe_tables
+
+LINE_LENGTH = 118
 
 
 def _main_first(tables: dict[str, Table]) -> tuple[list[tuple[str, Table]], list[Table]]:
@@ -27,12 +31,24 @@ def listing(warehouse: Warehouse) -> View:
     first = [(subject, each.name, each.rows, each.grain) for subject, each in main]
     rest = [(each.name, each.rows, each.grain) for each in others]
     rows = [*((*row[1:], row[0]) for row in first), *((*row, None) for row in rest)]
+    briefly = [(*row[:3], _first_sentence(row[3])) for row in first]
+    macros = [macro.partition("(")[0] for macro, _ in _macros(warehouse).values]
     blocks: list[Block] = [
-        *(Heading("Start here"), Rows(["subject", *header], first)),
-        *(Heading("Table macros"), _macros(warehouse)),
-        *(Heading("Details and reference"), Rows(header, rest)),
+        *(Heading("Start here"), Rows(["subject", *header], briefly)),
+        _listed("table macros", macros),
+        _listed("details and reference", [each.name for each in others]),
+        "`benchledger tables NAME` describes any of them.",
     ]
     return View(Rows([*header, "subject"], rows), blocks)
+
+
+def _first_sentence(text: str | None) -> str:
+    return re.split(r"[:;.] |, (?:with|at|as) ", text or "")[0].rstrip(".")
+
+
+def _listed(title: str, names: Sequence[str]) -> Rows:
+    """In short lines, also in a pipe."""
+    return Rows([title], [[line] for line in textwrap.wrap(", ".join(names), LINE_LENGTH)])
 
 
 def dictionary(
@@ -44,7 +60,12 @@ def dictionary(
     described = describe_tables(warehouse)
     blocks: list[Block] = []
     if name:
-        tables = [described[resolve(name, described, "table")]]
+        macros = {row[0].partition("(")[0]: row for row in _macros(warehouse).values}
+        name = resolve(name, [*described, *macros], "table")
+        if name not in described:
+            macro = Rows(["macro", "meaning"], [macros[name]])
+            return View(macro, [*macro.records()])
+        tables = [described[name]]
     else:
         main, others = _main_first(described)
         tables = [*(table for _, table in main), *others]

@@ -6,7 +6,7 @@ from benchledger.answers import mlcommons, remarks
 from benchledger.answers.ranking_view import hardware
 from benchledger.answers.view import Block, Heading, View, flattened, table
 from benchledger.core.connection import Record, Rows, Warehouse
-from benchledger.core.output import rounded, terminal_text
+from benchledger.core.output import percent, rounded, terminal_text
 
 KINDS = {"chip": "chips", "submitter": "submitters", "benchmark": "benchmarks"}
 CHANGES = {"new": "New", "back": "Returning", "missing": "Missing"}
@@ -156,7 +156,7 @@ def _gains(gains: list[Record], limit: int) -> list[Block]:
         blocks.append(
             "The best result on each chip and count, against the best in its last earlier round."
             f" The median of {len(once)} like-for-like comparisons, each run counted once, is"
-            f" {statistics.median(once):+.1f}%."
+            f" {percent(statistics.median(once), '+')}."
         )
     lists = {
         "The largest gains": [row for row in alike if row["gain_pct"] > 0],
@@ -196,7 +196,7 @@ def _gain_line(row: Record) -> list[str]:
         _marked(row["organization"], row),
         f"{rounded(row['from_perf'])} ({row['from_release']})",
         f"{rounded(row['to_perf'])} {remarks.short_unit(row['unit'])}",
-        f"{row['gain_pct']:+,.1f}%",
+        percent(row["gain_pct"], "+"),
         row["result_id"][:8],
     ]
 
@@ -213,7 +213,7 @@ def _spread(spread: list[Record], limit: int) -> list[Block]:
             row["vendors"],
             f"{row['best_organization']}, {rounded(row['best_perf'])}",
             f"{rounded(row['worst_perf'])} {remarks.short_unit(row['unit'])}",
-            f"{row['spread_pct']:.1f}%",
+            percent(row["spread_pct"]),
             row["worst_result_id"][:8],
         ]
         for row in spread[:limit]
@@ -221,7 +221,7 @@ def _spread(spread: list[Record], limit: int) -> list[Block]:
     return [
         *blocks,
         "How far the slowest submitter is behind the fastest on the same hardware, each at its"
-        f" best. The median of {len(spread)} comparisons is {median_pct:.1f}%. The widest:",
+        f" best. The median of {len(spread)} comparisons is {percent(median_pct)}. The widest:",
         Rows(
             ["benchmark", "system", "vendors", "fastest", "slowest", "spread*", "slowest id"], lines
         ),

@@ -171,8 +171,9 @@ def fleet(
             for_order([row for row in part if row["server_name"] == server["server_name"]], shown)
             for part in (lines, faults, findings, repairs, retractions, gpus, checks)
         )
-        blocks += server_page(warehouse, describe(server), ServerFacts(*its), details)
-    return View(servers, blocks, document, notes[:1])
+        page, *shorter = server_page(warehouse, describe(server), ServerFacts(*its), details)
+        blocks += page
+    return View(servers, blocks, document, notes[:1], shorter if len(records) == 1 else ())
 
 
 def describe(subject: Record) -> Record:

@@ -1,6 +1,6 @@
 """One server's page for its vendor: the verdict, the checklist, and then what explains them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from benchledger.answers.loadgen import server_blocks
 from benchledger.answers.view import Block, Heading, table
@@ -25,6 +25,7 @@ _MEASUREMENTS = {
 }
 _IDENTITY = {"UUID": "gpu_uuid", "serial": "serial"}
 _LATEST_TESTS = 8
+_MORE = "--details shows the whole page, as do --format markdown and a pipe."
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ class ServerFacts:
 
 def server_page(
     warehouse: Warehouse, server: Record, facts: ServerFacts, details: bool
-) -> list[Block]:
+) -> list[list[Block]]:
+    """The whole page, and then ever shorter ones for a terminal."""
     gaps = (line for line in facts.lines if line["outcome"] == "missing")
     rules_by_step: dict[str, list[str]] = {}
     for gap in gaps:
@@ -48,7 +50,7 @@ def server_page(
     waivers = {each["waiver_id"]: each for each in facts.findings if each["waiver_id"]}
     sections: dict[str, list[Block]] = {
         "Checklist": _checklist(facts, details),
-        "Findings": list(map(_fault, _alike(facts.faults))),
+        "Findings": [*map(_fault, _alike(facts.faults))],
         "To fill the gaps": [
             terminal_text(f"{', '.join(rules)}: {step}") for step, rules in rules_by_step.items()
         ],
@@ -68,9 +70,26 @@ def server_page(
     blocks: list[Block] = [_summary(server)]
     if server["verdict"] != "pass" and all(each["waiver_id"] for each in facts.findings):
         blocks.append("It is held back by the terms of an order that this page does not show.")
-    for title, content in sections.items():
-        blocks += [Heading(title), *content] if content else []
-    return blocks + server_blocks(warehouse, server["server_name"], server["order_names"])
+    sold = server_blocks(warehouse, server["server_name"], server["order_names"])
+
+    def page(changes: dict[str, list[Block]], *closing: Block) -> list[Block]:
+        parts = (sections | changes).items()
+        body = [block for title, its in parts if its for block in (Heading(title), *its)]
+        return [*blocks, *body, *sold, *closing]
+
+    if details:
+        return [page({})]
+    unmet = [
+        each | {"is_shown": each["is_shown"] and each["outcome"] != "pass"} for each in facts.lines
+    ]
+    brief: dict[str, list[Block]] = {"GPUs": [], "Tests": []}
+    briefer = brief | {"Checklist": _checklist(replace(facts, lines=unmet), details)}
+    pages = [page({}), page(brief, _MORE), page(briefer, _MORE)]
+    findings = sections["Findings"]
+    for count in range(len(findings) - 1, 0, -1):
+        rest = f"The checklist names {len(findings) - count} more. {_MORE}"
+        pages.append(page(briefer | {"Findings": findings[:count]}, rest))
+    return pages
 
 
 def _summary(server: Record) -> Record:
@@ -103,7 +122,7 @@ def _checklist(facts: ServerFacts, details: bool) -> list[Block]:
     blocks = _table(shown, _CHECK | {"GPUs": "gpus", "test": "tool"})
     rules = {line["rule"] for line in shown}
     if others := [line["rule"] for line in facts.lines if line["rule"] not in rules]:
-        blocks.append(f"Also passed: {', '.join(others)}.")
+        blocks.append(f"Also passed: {', '.join(dict.fromkeys(others))}.")
     return blocks
 
 

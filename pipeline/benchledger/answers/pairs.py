@@ -34,11 +34,7 @@ def pairs(warehouse: Warehouse, release: str | None, filters: Mapping[str, Seque
         """,
         chosen,
     )
-    shown = every
-    for column, typed in filters.items():
-        if typed:
-            wanted = {name for each in typed for name in _names(each, every, column)}
-            shown = [pair for pair in shown if pair[column] in wanted]
+    shown = in_focus(every, filters)
     focus = shown if any(filters.values()) else []
 
     notes = [mlcommons.DERIVED]
@@ -64,6 +60,15 @@ def pairs(warehouse: Warehouse, release: str | None, filters: Mapping[str, Seque
         document=_document(warehouse, coverage, every, focus) | {"notes": notes},
         notes=notes,
     )
+
+
+def in_focus(every: list[Record], filters: Mapping[str, Sequence[str]]) -> list[Record]:
+    shown = every
+    for column, typed in filters.items():
+        if typed:
+            wanted = {name for each in typed for name in _names(each, every, column)}
+            shown = [pair for pair in shown if pair[column] in wanted]
+    return shown
 
 
 def _names(typed: str, every: list[Record], column: str) -> list[str]:

@@ -21,6 +21,7 @@ LEFT_OUT = (
     " use. Left out: cooling, space, staff, network, storage, support, financing and resale value."
 )
 SLICE = "A slice of a rack was measured on part of one. It can be rented, but seldom bought."
+FEWEST_SHOWN = 4
 METRICS = {"ttft": "time to first token", "tpot": "time per output token", "latency": "latency"}
 _FILTERS = """
     release_name := $release, availability_name := $availability, chips := $chips::varchar[],
@@ -97,7 +98,12 @@ def plan(
         blocks += plan_tables.citations(warehouse, shown)
         return View(table(options, rows.columns), blocks, document, [mlcommons.TRADEMARK])
     prose = [terminal_text(" ".join(each)) for each in paragraphs if each]
-    return View(table(options, rows.columns), blocks, document, prose)
+    shorter = [
+        plan_tables.tables(shown[:count], len(complete), terms, market, memo=False)
+        for count in range(len(shown) - 1, FEWEST_SHOWN - 1, -1)
+        if not is_whole
+    ]
+    return View(table(options, rows.columns), blocks, document, prose, shorter)
 
 
 def _settle(warehouse: Warehouse, need: Need, filters: Question) -> Question:

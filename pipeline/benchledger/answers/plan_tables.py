@@ -1,12 +1,12 @@
 """A plan's options as tables for people: sizes, costs, quotes and, in a memo, citations."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from benchledger.answers import mlcommons, remarks
 from benchledger.answers.plan_terms import Terms
 from benchledger.answers.view import Block, Heading, table
 from benchledger.core.connection import Record, Rows, Warehouse
-from benchledger.core.output import rounded, terminal_text
+from benchledger.core.output import dollars, fixed, rounded, terminal_text
 
 ORDER = "Known costs come first, cheapest first, unless they take over twice the fewest chips."
 _MARKS = {
@@ -100,10 +100,10 @@ def _size(option: Record, terms: Terms, names_releases: bool) -> Record:
         "median": " / ".join(rounded(each["median_perf"]) for each in workloads),
         "range": f"{rounded(low)} to {rounded(high)}" if low != high else None,
         "with logs": f"{option['results_with_logs']} of {option['results']}",
-        "headroom": " / ".join(f"{each['headroom_pct']:,.0f}%" for each in workloads),
-        "kW": _amount(watts and watts / 1000, "{:,.1f}", option["power_basis"]),
+        "headroom": " / ".join(f"{fixed(each['headroom_pct'], 0)}%" for each in workloads),
+        "kW": _amount(watts, lambda each: fixed(each / 1000, 1), option["power_basis"]),
         "fits": terms.max_power_w and {True: "yes", False: "no", None: "-"}[option["fits_power"]],
-        "price": _amount(option["price_usd"], "${:,.0f}", option["price_basis"]),
+        "price": _amount(option["price_usd"], dollars, option["price_basis"]),
     }
 
 
@@ -113,15 +113,15 @@ def _cost(option: Record, rents: Mapping[str, Record]) -> Record:
     source = option["hourly_price_id"] and f"your quote, {option['hourly_price_date']}"
     if rent := rents.get(option["hourly_price_id"]):
         source = (
-            f"${rent['median_usd_per_gpu_hour']:,.2f} ({rent['providers']}), {rent['priced_on']}"
+            f"{dollars(rent['median_usd_per_gpu_hour'])} ({rent['providers']}), {rent['priced_on']}"
         )
     return {
         "system": _system(option),
-        "to own": _amount(option["cost_to_own_usd"], "${:,.0f}"),
-        "to rent": _amount(option["cost_to_rent_usd"], "${:,.0f}", basis),
+        "to own": _amount(option["cost_to_own_usd"], dollars),
+        "to rent": _amount(option["cost_to_rent_usd"], dollars, basis),
         "breaks even": f"month {month}" if month else "never" if has_both else None,
-        "$/M tok owned": _amount(option["usd_per_million_tokens_owned"], "{:.3g}"),
-        "$/M tok rented": _amount(option["usd_per_million_tokens_rented"], "{:.3g}", basis),
+        "M tokens, owned": _amount(option["usd_per_million_tokens_owned"], dollars),
+        "M tokens, rented": _amount(option["usd_per_million_tokens_rented"], dollars, basis),
         "GPU-hour (providers)" if rents else "hourly price": source,
         "id": option["hourly_price_id"] and option["hourly_price_id"][:8],
     }
@@ -132,8 +132,8 @@ def _quote(option: Record, quote: Record) -> Record:
     named = " ".join(filter(None, (quote["organization"], quote["platform"])))
     return {
         "quote for": f"{_system(option)} ({named})" if named else _system(option),
-        "each": _amount(quote["price_usd"], "${:,.0f}", quote["price_basis"]),
-        "an hour": _amount(quote["price_usd_per_hour"], "${:,.2f}", quote["price_basis"]),
+        "each": _amount(quote["price_usd"], dollars, quote["price_basis"]),
+        "an hour": _amount(quote["price_usd_per_hour"], dollars, quote["price_basis"]),
         "source": quote["source"],
         "date": quote["price_date"],
         "grade": quote["source_grade"],
@@ -142,10 +142,10 @@ def _quote(option: Record, quote: Record) -> Record:
     }
 
 
-def _amount(value: float | None, form: str, basis: str = "system") -> str | None:
+def _amount(value: float | None, form: Callable[[float], str], basis: str = "system") -> str | None:
     if value is None:
         return None
-    text = form.format(value)
+    text = form(value)
     if "chips only" in basis:
         return f"{text} (chips only)"
     return text if basis in ("system", "declared", "market rent") else f"{text} ({basis})"

@@ -8,7 +8,7 @@ from benchledger.answers.names import resolve, resolve_chips
 from benchledger.answers.view import Block, Heading, View, table
 from benchledger.core.connection import Record, Rows, Warehouse
 from benchledger.core.errors import BenchledgerError
-from benchledger.core.output import rounded, terminal_text
+from benchledger.core.output import dollars, percent, rounded, terminal_text
 
 COMPUTED = (
     "Times are computed from the published logs by MLCommons' rules, and lower is better. Only"
@@ -168,7 +168,7 @@ def result_table(results: list[Record], *, names_benchmark: bool = False) -> Row
                 "runs": f"{rounded(row['fastest_run_minutes'])} to"
                 f" {rounded(row['slowest_run_minutes'])}{failed}{factor or ''}",
                 "GPU-hours*": row["gpu_hours"],
-                "rent*": row["rent_usd"] and f"{bound}${row['rent_usd']:,.2f}",
+                "rent*": row["rent_usd"] and bound + dollars(row["rent_usd"]),
                 "kWh": row["energy_j"] and row["energy_j"] / 3.6e6,
                 "id": row["result_id"][:8],
             }
@@ -201,7 +201,7 @@ def gain_blocks(gains: list[Record]) -> list[Block]:
             f"{rounded(row['minutes'])} ({row['release']})",
             "none: reused runs"
             if row["is_reused"]
-            else f"{row['gain_pct']:+z,.1f}%" + ", not like for like" * bool(row["caveats"]),
+            else percent(row["gain_pct"], "+") + ", not like for like" * bool(row["caveats"]),
             row["result_id"][:8],
         ]
         for row in gains
@@ -233,7 +233,7 @@ def _price_notes(results: list[Record], market: dict[str, Record]) -> list[str]:
     prices = {}
     for row in results:
         if rent := market.get(row["price_id"]):
-            price = f"${rent['median_usd_per_gpu_hour']:,.2f}, the median of {rent['providers']}"
+            price = f"{dollars(rent['median_usd_per_gpu_hour'])}, the median of {rent['providers']}"
         elif row["price_id"]:
             price = row["price_source"]
         else:

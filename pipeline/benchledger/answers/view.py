@@ -25,6 +25,8 @@ class View:
     """JSON."""
     notes: list[str] = field(default_factory=list)
     """Below the blocks; for other formats, on standard error."""
+    shorter: Sequence[list[Block]] = ()
+    """Ever shorter forms of the blocks, for a terminal that the whole answer would overflow."""
 
 
 def table(records: list[Record], columns: dict[str, str] | Sequence[str]) -> Rows:

@@ -9,10 +9,12 @@ import typer
 
 from benchledger.cli import evidence, gpus, mlperf, operate, plan, query, serving
 from benchledger.cli.console import say
+from benchledger.cli.help import CommandsByJob
 from benchledger.core.errors import BenchledgerError
 from benchledger.core.home import Home
 
 app = typer.Typer(
+    cls=CommandsByJob,
     help="A warehouse of AI-hardware benchmark evidence.",
     epilog="Example: benchledger run && benchledger rank",
     no_args_is_help=True,

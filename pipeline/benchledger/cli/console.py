@@ -15,6 +15,8 @@ from benchledger.answers.view import Block, Heading, View
 from benchledger.core import output
 from benchledger.core.connection import Rows
 
+SCREEN_LINES = 60
+
 
 class Format(StrEnum):
     TABLE = "table"
@@ -58,11 +60,16 @@ def show(view: View, form: Format, *, exact: bool = False) -> None:
     elif form is Format.CSV:
         print(output.csv_table(view.rows))
     else:
-        # A note stays with its table when that is pasted elsewhere.
-        blocks, notes = [*(view.blocks or [view.rows]), *notes], []
         cell = output.plain if exact or not view.blocks else output.rounded
         render = _markdown if form is Format.MARKDOWN else _terminal
-        print("\n\n".join(render(block, cell) for block in blocks))
+        is_screen = form is Format.TABLE and _width(sys.stdout) < sys.maxsize
+        for blocks in (view.blocks or [view.rows], *(view.shorter if is_screen else ())):
+            # A note stays with its table when that is pasted elsewhere.
+            text = "\n\n".join(render(block, cell) for block in (*blocks, *notes))
+            if text.count("\n") < SCREEN_LINES:
+                break
+        print(text)
+        notes = []
     sys.stdout.flush()
     for note in notes:
         say_line(note)

@@ -33,11 +33,16 @@ def pairs(
     platform: Names = None,
     model: Names = None,
     chip: Names = None,
+    scenario: Annotated[str, option("Server (default) or Interactive.")] = "Server",
     form: FormatOption = Format.TABLE,
 ) -> None:
-    """Show how much Offline throughput each system keeps in the Server scenario."""
+    """Show how much Offline throughput each system keeps when serving."""
+    from benchledger.answers.interactive import interactive
+    from benchledger.answers.names import resolve
     from benchledger.answers.pairs import pairs
 
+    answers = {"Server": pairs, "Interactive": interactive}
+    ask = answers[resolve(scenario, answers, "paired scenario")]
     filters = {
         "organization": organization,
         "platform": platform,
@@ -45,7 +50,7 @@ def pairs(
         "accelerator": chip,
     }
     with open_warehouse(context.obj) as warehouse:
-        show(pairs(warehouse, release, {name: each or [] for name, each in filters.items()}), form)
+        show(ask(warehouse, release, {name: each or [] for name, each in filters.items()}), form)
 
 
 @commands.command(

@@ -51,7 +51,7 @@ def sql(
 @commands.command(epilog="Example: benchledger tables gpu_scores")
 def tables(
     context: typer.Context,
-    name: Annotated[str | None, typer.Argument(help="Without one, lists them all.")] = None,
+    name: Annotated[str | None, typer.Argument(help="A table or macro. Default: a list.")] = None,
     every: Annotated[bool, typer.Option("--all", help="The columns of every table.")] = False,
     form: FormatOption = Format.TABLE,
 ) -> None:

@@ -8,7 +8,7 @@ import re
 import textwrap
 from collections.abc import Callable, Sequence
 from datetime import date, datetime
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Any
 
 from benchledger.core.connection import Rows
@@ -41,12 +41,32 @@ def plain(value: Any) -> str:
     return to_json(value, indent=None) if isinstance(value, dict) else str(value)
 
 
+def fixed(value: float, places: int, sign: str = "") -> str:
+    """A half is rounded up, as in the report and in spreadsheets, and there is no "-0.0"."""
+    with localcontext(rounding=ROUND_HALF_UP):
+        return f"{Decimal(str(value)):{sign}z,.{places}f}"
+
+
+def _to_digits(value: float, digits: int) -> str:
+    text = fixed(value, max(digits - 1 - Decimal(str(value)).adjusted(), 1))
+    return text.rstrip("0").rstrip(".")
+
+
+def dollars(value: float) -> str:
+    return f"${_to_digits(value, 3) if value < 1 else fixed(value, 2 if value < 1000 else 0)}"
+
+
+def percent(value: float, sign: str = "") -> str:
+    """With the sign "+", only what shows as more than zero gets it."""
+    return f"{fixed(value, 1, sign if abs(value) >= 0.05 else '')}%"
+
+
 def rounded(value: Any) -> str:
     """A value for people: at least four significant digits, and thousands marked."""
     if isinstance(value, float) and math.isfinite(value):
-        if abs(value) >= 1e15 or abs(value) < 1000:
-            return f"{value:,.4g}"
-        return f"{value:,.0f}"
+        if abs(value) >= 1e15:
+            return f"{value:.4g}"
+        return _to_digits(value, 4) if abs(value) < 1000 else fixed(value, 0)
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%d %H:%M}"
     return "-" if value is None else plain(value)

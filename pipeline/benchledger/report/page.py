@@ -28,7 +28,7 @@ FOLDER = Path(__file__).parent
 SCRIPTS = (
     *("dom", "format", "state", "widgets", "tables", "figures", "charts"),
     *("rankings", "sizing", "plan", "rents", "training", "serving", "saib"),
-    *("fleet", "server", "round", "pairs", "main"),
+    *("fleet", "server", "round", "history", "pairs", "main"),
 )
 WORDING = {
     "derived": mlcommons.DERIVED,

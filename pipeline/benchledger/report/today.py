@@ -69,7 +69,12 @@ def read_facts(warehouse: Warehouse) -> Facts:
             f"""
             select
                 server_name, coalesce(hostname, server_name) as name, status, order_names,
-                [objection.reason for objection in objections] as reasons
+                [objection.reason for objection in objections] as reasons,
+                (
+                    select list(gpu_index order by gpu_index) from gpu_states
+                    where server_name = gpu_servers.server_name and is_installed
+                        and verdict = 'fail' and gpu_index is not null
+                ) as failing
             from gpu_servers where status <> 'accepted' order by {WORST_FIRST}
             """
         ),

@@ -38,7 +38,7 @@ def _trace_project(home: Home, manifest: Mapping[str, Any]) -> dict[str, Origins
     from benchledger.warehouse.sql_origins import Relation, Value, trace
 
     def leaves(table: str, columns: Iterable[str]) -> Relation:
-        return {name: Value(frozenset([f"{table}.{name}"])) for name in columns}
+        return {name: Value([f"{table}.{name}"]) for name in columns}
 
     nodes = {
         node["alias"]: node
@@ -68,7 +68,7 @@ def _trace_project(home: Home, manifest: Mapping[str, Any]) -> dict[str, Origins
         kind = node["config"]["materialized"]
         if node["database"] == home.warehouse.stem and kind in ("table", "quick_table"):
             try:
-                lineage[name] = {c: sorted(v.all_origins()) for c, v in relation(name).items()}
+                lineage[name] = {c: v.all_origins() for c, v in relation(name).items()}
             except Exception as error:  # whatever the fault, the tables are good
                 log.warning("The columns of %s cannot be traced: %.200r", name, error)
     return lineage

@@ -5,8 +5,9 @@ neither DuckDB's structs nor its aliases that later columns reuse, so the walk i
 what a value is computed from counts, not what joins or filters its row.
 """
 
+import itertools
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import sqlglot
@@ -15,15 +16,29 @@ from sqlglot import exp
 
 @dataclass(frozen=True)
 class Value:
-    origins: frozenset[str] = frozenset()
+    origins: Sequence[str] = ()
+    """In the order in which the SQL names them."""
     members: Mapping[str, "Value"] = field(default_factory=dict)
     """Of a struct, such as a whole row."""
+    conditions: Sequence[str] = ()
+    """The columns that only choose between values."""
 
     def member(self, name: str) -> "Value":
-        return _merge([Value(self.origins), self.members[name]]) if name in self.members else self
+        if name not in self.members:
+            return self
+        return _merge([Value(self.origins, {}, self.conditions), self.members[name]])
 
-    def all_origins(self) -> frozenset[str]:
-        return self.origins.union(*(each.all_origins() for each in self.members.values()))
+    def all_origins(self) -> list[str]:
+        """The sources of the value come before those of a condition."""
+        parts = self._parts()
+        return _distinct([*(each.origins for each in parts), *(each.conditions for each in parts)])
+
+    def _parts(self) -> list["Value"]:
+        return [self, *(part for each in self.members.values() for part in each._parts())]
+
+
+def _distinct(lists: Iterable[Sequence[str]]) -> list[str]:
+    return list(dict.fromkeys(itertools.chain.from_iterable(lists)))
 
 
 Relation = dict[str, Value]
@@ -67,11 +82,12 @@ def _merge(values: Iterable[Value]) -> Value:
     values = list(values)
     names = dict.fromkeys(name for each in values for name in each.members)
     return Value(
-        frozenset().union(*(each.origins for each in values)),
+        _distinct(each.origins for each in values),
         {
             name: _merge(each.members[name] for each in values if name in each.members)
             for name in names
         },
+        _distinct(each.conditions for each in values),
     )
 
 
@@ -152,6 +168,9 @@ def _value(node: exp.Expr, scope: _Scope) -> Value:
         value = _value(node.this, scope)
         if value.all_origins():  # the rest only chooses rows, which is all that a count has
             return value
+    if isinstance(node, exp.If | exp.Case) and node.this:
+        choices = (_value(each, scope) for each in node.iter_expressions() if each is not node.this)
+        return _merge([*choices, Value(conditions=_value(node.this, scope).all_origins())])
     if isinstance(node, exp.Window):
         value = _value(node.this, scope)
         window = scope.windows.get(node.alias, node)

@@ -15,6 +15,7 @@ from tests.support.purchase import (
 )
 from tests.support.rounds import DEEPSEEK, LLAMA, OSS
 
+pytestmark = pytest.mark.xdist_group("report")  # one browser
 COMPARED = (
     *("accelerator", "total_accelerators", "systems_needed", "accelerators_needed", "price_usd"),
     *("power_w", "fits_power", "headroom_pct", "cost_to_own_usd", "cost_to_rent_usd"),
@@ -48,7 +49,7 @@ def test_the_page_gives_the_memo_and_repeats_its_figures(reader, purchase):
         True,
         True,
     )
-    assert costs[0]["To own*"] == "$3,540,281 $0.089 per million tokens"
+    assert costs[0]["To own*"] == "$3,540,281 $0.0891 per million tokens"
     assert costs[0]["Owning breaks even*"] == "month 16"
     assert "3 providers on 2026-03-09" in costs[0]["Hourly price"]
     assert explained(purchase, costs[0]["Hourly price"][:8])[0] == "rental_prices"
@@ -119,7 +120,7 @@ def test_rents_over_time_and_the_cost_of_tokens_are_credited(reader, purchase):
     [row] = [each for each in reader.rows("rents") if each["Chip"] == B300]
     assert (row["Median"], row["Providers"], row["Date"]) == ("$8.00", "3", "2026-03-09")
     # $20 for 100,000 tokens/s, then $64 for 110,000.
-    assert [each["figure"] for each in reader.marks("tokens")[:2]] == ["$0.056", "$0.162"]
+    assert [each["figure"] for each in reader.marks("tokens")[:2]] == ["$0.0556", "$0.162"]
     for section in ("rents", "tokens", "serving"):
         assert page.locator(f"#{section} a[href='https://gpurentalprices.com']").count() == 1
     assert reader.overflows() == []

@@ -170,16 +170,16 @@ function curveChart({ series, xTitle, yTitle, xAxis = zeroAxis, yAxis = zeroAxis
       isNarrow ? 4 : 8,
     );
     const curve = (each) => {
-      const places = each.points.map((point) => [along.place(point.x), up.place(point.y)]);
-      const ringed = places.filter((_, index) => each.points[index].isRinged);
+      const spots = each.points.map((point) => [along.place(point.x), up.place(point.y)]);
+      const ringed = spots.filter((_, index) => each.points[index].isRinged);
       return svg(
         "g",
         { class: "curve" },
         svg("polyline", {
           class: `line ${colour(each)}`,
-          points: places.filter((_, index) => !each.points[index].isApart).join(" "),
+          points: spots.filter((_, index) => !each.points[index].isApart).join(" "),
         }),
-        (xAxis === dayAxis ? places.slice(-1) : places).map(([x, y]) => symbol(each)(x, y)),
+        (xAxis === dayAxis ? spots.slice(-1) : spots).map(([x, y]) => symbol(each)(x, y)),
         ringed.map(([cx, cy]) => svg("circle", { class: `line ${colour(each)}`, cx, cy, r: 10 })),
       );
     };

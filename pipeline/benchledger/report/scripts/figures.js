@@ -62,6 +62,12 @@ function logAxis(values, start, end, count) {
   };
 }
 
+/** An axis with a tick for each of the names, whose values are their positions. */
+function namedAxis(names, start, end) {
+  const place = (position) => start + ((end - start) * position) / Math.max(names.length - 1, 1);
+  return { ticks: [...names.keys()], place, label: (position) => names[position] };
+}
+
 /** An axis of days, which are given in milliseconds. */
 function dayAxis(values, start, end, count) {
   const dayMs = 24 * HOUR_MS;

@@ -2,12 +2,12 @@
 
 const UNKNOWN = "–";
 const HOUR_MS = 3_600_000;
-const SMALL = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 4 });
-const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
-const TENTHS = new Intl.NumberFormat("en-US", {
-  minimumFractionDigits: 1,
-  maximumFractionDigits: 1,
-});
+// They round as the commands do, and never print "-0".
+const formatter = (options) =>
+  new Intl.NumberFormat("en-US", { signDisplay: "negative", ...options });
+const places = (count) => ({ minimumFractionDigits: count, maximumFractionDigits: count });
+const [SMALL, SMALLER] = [4, 3].map((digits) => formatter({ maximumSignificantDigits: digits }));
+const [WHOLE, TENTHS, CENTS] = [0, 1, 2].map((count) => formatter(places(count)));
 const COMPACT = new Intl.NumberFormat("en-US", {
   notation: "compact",
   maximumSignificantDigits: 4,
@@ -17,9 +17,8 @@ const naturally = new Intl.Collator("en", { numeric: true }).compare;
 const number = (value) =>
   value == null ? UNKNOWN : (Math.abs(value) < 1000 ? SMALL : WHOLE).format(value);
 const percent = (value) => (value == null ? UNKNOWN : `${TENTHS.format(value)}%`);
-const signedPercent = (value) => (value > 0 ? "+" : "") + percent(value);
-const dollars = (value) =>
-  `$${value < 1000 ? value.toFixed(value < 1 ? 3 : 2) : WHOLE.format(value)}`;
+const signedPercent = (value) => (value >= 0.05 ? "+" : "") + percent(value);
+const dollars = (value) => `$${(value < 1 ? SMALLER : value < 1000 ? CENTS : WHOLE).format(value)}`;
 const counted = (count, noun) => `${WHOLE.format(count)} ${noun}${count === 1 ? "" : "s"}`;
 const day = (moment) => moment?.slice(0, 10) ?? UNKNOWN;
 const joined = (...parts) => parts.filter(Boolean).join(" · ");
@@ -53,6 +52,11 @@ const distinct = (values) => [...new Set(values)].filter((value) => value != nul
 const sorted = (values) => distinct(values).sort(compared);
 const where = (rows, wanted) =>
   rows.filter((row) => Object.keys(wanted).every((name) => row[name] === wanted[name]));
+
+function median(values) {
+  const rising = [...values].sort(compared);
+  return (rising[(rising.length - 1) >> 1] + rising[rising.length >> 1]) / 2;
+}
 
 function grouped(rows, key) {
   const groups = new Map();

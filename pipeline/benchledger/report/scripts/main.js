@@ -72,6 +72,7 @@ function showAges() {
 
 function render() {
   choices = new URLSearchParams(location.hash.slice(1));
+  barrenFilters.clear();
   const parts = partLinks.map((link) => link.dataset.part);
   const part = parts.includes(choices.get("part")) ? choices.get("part") : "today";
   const isDark = choices.has("theme") ? choices.get("theme") === "dark" : darkSystem.matches;

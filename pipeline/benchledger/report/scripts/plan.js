@@ -74,7 +74,7 @@ function sizeColumns(terms) {
       (row) => each(row, (one) => `${WHOLE.format(one.headroom_pct)}%`, "/"),
     ),
     amountColumn("Price", "price_usd", "price_basis", dollars, (row) =>
-      detail(evidenceId(row.price_id)),
+      detail(evidenceId(row.price_id), ` ${row.price_date}`),
     ),
     {
       ...power,

@@ -1,6 +1,6 @@
 // Choosing among MLPerf's results: the benchmark, the best of each chip, and the whole ranking.
 
-const LOG_STATES = { missing: "not\u00a0read" };
+const LOG_STATES = { missing: "unchecked" };
 
 /** The notices that MLCommons asks for beside figures of these results. */
 function mlperfNotes({ is_official = true, is_excerpt }) {

@@ -62,17 +62,17 @@ function rentSection() {
     style,
     points: days.get(name).map((row) => ({ x: Date.parse(row.priced_on), y: row[figure] })),
   });
-  const median = "median_usd_per_gpu_hour";
+  const middle = "median_usd_per_gpu_hour";
   const lately = (row) => `${counted(row.providers, "provider")} on ${row.priced_on}`;
   const series = chip.value
     ? [
-        line(`Median (${lately(days.get(chip.value).at(-1))})`, chip.value, median, 0),
+        line(`Median (${lately(days.get(chip.value).at(-1))})`, chip.value, middle, 0),
         line("Cheapest provider", chip.value, "min_usd_per_gpu_hour", 1),
         line("Dearest provider", chip.value, "max_usd_per_gpu_hour", 2),
       ]
     : rows
         .slice(0, RENT_SERIES)
-        .map((row, n) => line(`${row.accelerator} (${lately(row)})`, row.accelerator, median, n));
+        .map((row, n) => line(`${row.accelerator} (${lately(row)})`, row.accelerator, middle, n));
   const rent = (label, name) =>
     numberColumn(
       label,
@@ -105,7 +105,7 @@ function rentSection() {
           chipName(row),
           !row.is_current && [" ", tag("no longer offered", "warn")],
         ]),
-        rent("Median", median),
+        rent("Median", middle),
         rent("Cheapest", "min_usd_per_gpu_hour"),
         rent("Dearest", "max_usd_per_gpu_hour"),
         numberColumn("Providers", (row) => row.providers),

@@ -27,6 +27,7 @@ function roundPart() {
     overview(round, release),
     leaders(round),
     gains(round),
+    chipHistory(),
     spread(round),
     pairs(round),
     retention(round),
@@ -149,11 +150,16 @@ function gains(round) {
     detail(release.replaceAll(" ", "\u00a0")),
     detail(resultSource(id)),
   ];
+  const once = where(all, { is_like_for_like: true, is_repeat: false }).map((row) => row.gain_pct);
   const title = "Gains on the same hardware";
   return section(
     "gains",
     title,
-    "The best result on each chip and count, from any submitter, against the best in its last earlier round.",
+    [
+      "The best result on each chip and count, from any submitter, against the best in its last earlier round.",
+      once.length > 0 &&
+        ` The median of ${once.length} like-for-like comparisons, each run counted once, is ${signedPercent(median(once))}.`,
+    ],
     controls(...filters),
     rowChart({
       id: "gains",
@@ -223,7 +229,7 @@ function spread(round) {
   return section(
     "spread",
     title,
-    "How far the slowest submitter is behind the fastest on the same hardware, each at its best.",
+    `How far the slowest submitter is behind the fastest on the same hardware, each at its best. The median of ${rows.length} comparisons is ${percent(median(rows.map((row) => row.spread_pct)))}.`,
     table({
       id: "spread",
       title,

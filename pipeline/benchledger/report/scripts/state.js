@@ -3,6 +3,8 @@
 const about = JSON.parse(document.getElementById("about").textContent);
 const data = {};
 const medium = { isPrinting: false, chartWidth: 0 };
+/** The filters that leave no row in the view that is shown. */
+const barrenFilters = new Set();
 let choices = new URLSearchParams();
 
 async function unpack(element) {

@@ -86,12 +86,29 @@ function table({
       ),
     ),
   );
-  const fold = () => choose({ [`${id}.all`]: isWhole ? null : 1 });
+  const fold = ({ target }) => {
+    const before = target.getBoundingClientRect().top;
+    choose({ [`${id}.all`]: isWhole ? null : 1 });
+    if (isWhole) scrollBy(0, target.getBoundingClientRect().top - before); // the rows above it went
+  };
+  // Cards have no headings to click.
+  const orders = columns
+    .filter((column) => column.value)
+    .flatMap(({ label }) => [
+      [label, `${label}, rising`],
+      [`-${label}`, `${label}, falling`],
+    ]);
+  const sorter =
+    cards.matches &&
+    !medium.isPrinting &&
+    rows.length > 2 &&
+    controls(chooser(`${id}.sort`, `Sort ${title}`, [["", "As listed"], ...orders], "", true));
   const save = () =>
     download(`${id}.csv`, new Blob([csv(rows, common)], { type: "text/csv;charset=utf-8" }));
   return html(
     "div",
     { id: `${id}-table`, class: "table" },
+    sorter,
     html(
       "div",
       scrolls ? { class: "scrolls", tabindex: 0, role: "group", "aria-label": title } : {},

@@ -59,12 +59,18 @@ function field(name, label, control, printed) {
 }
 
 /** One of `options`, which are values or pairs of a value and its label. */
-function chooser(name, label, options, preferred) {
+function chooser(name, label, options, preferred, isFilter = false) {
+  // A filter that was set for another model or round must not empty the new one's table.
+  const onchange = (event) => {
+    choose({ [name]: event.target.value });
+    if (!isFilter && barrenFilters.size)
+      choose(Object.fromEntries([...barrenFilters].map((each) => [each, null])), true);
+  };
   const labels = new Map(options.map((each) => (Array.isArray(each) ? each : [each, each])));
   const value = [choices.get(name), preferred, ...labels.keys()].find((each) => labels.has(each));
   const select = html(
     "select",
-    { id: `choose-${name}`, onchange: (event) => choose({ [name]: event.target.value }) },
+    { id: `choose-${name}`, onchange },
     [...labels].map(([each, text]) =>
       html("option", { value: each, selected: each === value }, text),
     ),
@@ -76,8 +82,8 @@ function chooser(name, label, options, preferred) {
 function filter(name, label, rows, key) {
   const values = (row) => [key(row)].flat().filter(isShown).map(String);
   const options = sorted([...rows.flatMap(values), choices.get(name) || null]);
-  const { value, node } = chooser(name, label, [["", "All"], ...options]);
-  return { value, node, keeps: (row) => !value || values(row).includes(value) };
+  const { value, node } = chooser(name, label, [["", "All"], ...options], "", true);
+  return { name, value, node, keeps: (row) => !value || values(row).includes(value) };
 }
 
 function textBox(name, label, attributes = {}) {
@@ -116,7 +122,14 @@ function numberBox(name, label, placeholder, { mayBeZero, most = 1e18 } = {}) {
   return refused(`“${text}” is not a number above zero, such as 2,500 or 0.5.`);
 }
 
-const kept = (rows, ...filters) => rows.filter((row) => filters.every((each) => each.keeps(row)));
+function kept(rows, ...filters) {
+  let left = rows;
+  for (const { name, keeps } of filters) {
+    if (left.some(keeps)) left = left.filter(keeps);
+    else if (name && left.length) barrenFilters.add(name);
+  }
+  return rows.filter((row) => filters.every((each) => each.keeps(row)));
+}
 
 /** The start of an id, which is enough for `benchledger explain`. One click selects it. */
 const evidenceId = (id) => id != null && html("code", { class: "id" }, id.slice(0, 8));

@@ -43,6 +43,24 @@ QUERIES = {
         join mlperf_results using (result_id)
         order by rounds.release, gain_pct desc, result_id, gains.model desc
     """,
+    "chip_history": """
+        with best as (
+            from ranked_results(superseded := true, availability_name := null)
+            where perf_per_accelerator is not null and failed_checks = [] and not is_stricter_tier
+            qualify 1 = row_number() over (
+                partition by group_id, accelerator, round_order
+                order by perf_per_accelerator desc, result_id
+            )
+        )
+        select
+            accelerator, total_accelerators, model, scenario, release, round_order, organization,
+            perf_per_accelerator, unit, count(*) over alike as rounds, doubts, renames, caveats,
+            100 * perf_per_accelerator / arg_min(perf_per_accelerator, round_order) over alike
+                as of_first_pct,
+            group_id, result_id
+        from best window alike as (partition by group_id, accelerator)
+        order by accelerator, model, group_id, round_order
+    """,
     "scenario_limits": """
         from (select distinct model, scenario from mlperf_standings
             join (select result_id, scenario from mlperf_results) using (result_id)) as asked,

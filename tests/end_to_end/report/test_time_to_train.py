@@ -1,7 +1,11 @@
 """MLPerf Training in the report."""
 
+import pytest
+
 from tests.support.pages import explained
 from tests.support.training import LLAMA, trained_fixture  # noqa: F401
+
+pytestmark = pytest.mark.xdist_group("report")  # one browser
 
 
 def test_time_falls_with_chips_and_equal_sizes_are_ranked(reader, trained):
