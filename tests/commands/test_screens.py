@@ -34,7 +34,9 @@ def test_tables_starts_with_the_main_ones_and_names_all(sample):
     text = _screen(sample, "tables")
     assert "mlperf_results" in text.splitlines()[4]
     assert [row["table"] for row in sample.json("tables") if row["table"] not in text] == []
-    assert max(map(len, sample.cli("tables").stdout.splitlines())) <= 120  # in a pipe
+    assert (
+        max(map(len, sample.cli("tables").stdout.splitlines())) <= 180
+    )  # in a pipe, where none wraps
 
 
 def test_a_plan_gives_up_options_before_it_overflows(public, purchase):

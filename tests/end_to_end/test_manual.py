@@ -19,7 +19,7 @@ from tests.support.needs import ROOT
 from tests.support.reports import EXAMPLE
 
 PAGES = {path.stem: path for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
-README_COLUMNS = "92"
+README_COLUMNS, EXAMPLE_COLUMNS = "116", "92"
 # test_install.py runs the first two, test_ui.py the third, and the last runs this file.
 MAKE_COMMANDS = {"make run", "make nightly", "make ui", "make test"}
 
@@ -93,7 +93,7 @@ def test_the_worked_example_fails_is_repaired_and_is_accepted(blank, tmp_path):
         add, _, gate, shown = block.split("\n", 3)
         blank.cli(*shlex.split(add)[2:], cwd=tmp_path)
         blank.publish()
-        done = blank.cli(*shlex.split(gate)[2:], status=status, env={"COLUMNS": README_COLUMNS})
+        done = blank.cli(*shlex.split(gate)[2:], status=status, env={"COLUMNS": EXAMPLE_COLUMNS})
         assert [each for each in shown.split("...\n") if each.strip() not in done.stdout] == []
 
 

@@ -43,7 +43,7 @@ def listing(warehouse: Warehouse) -> View:
 
 
 def _first_sentence(text: str | None) -> str:
-    return re.split(r"[:;.] |, (?:with|at|as) ", text or "")[0].rstrip(".")
+    return re.split(r"[;.] ", text or "")[0].rstrip(".")
 
 
 def _listed(title: str, names: Sequence[str]) -> Rows:

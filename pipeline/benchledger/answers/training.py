@@ -230,7 +230,7 @@ def doubt_notes(found: list[Record]) -> list[str]:
 
 
 def _price_notes(results: list[Record], market: dict[str, Record]) -> list[str]:
-    prices = {}
+    prices: dict[str, None] = {}
     for row in results:
         if rent := market.get(row["price_id"]):
             price = f"{dollars(rent['median_usd_per_gpu_hour'])}, the median of {rent['providers']}"

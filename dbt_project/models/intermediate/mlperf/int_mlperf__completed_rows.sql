@@ -18,17 +18,17 @@ accuracy as (
 
 select
     results.* replace (
-        if(results.is_derived, logs.log_value, results.result_value) as result_value,
+        if(not results.is_derived, results.result_value, logs.log_value) as result_value,
         case
             when not results.is_derived then results.unit
             -- The official checker's label, which keeps whisper out of the pairs.
             when results.model = 'whisper' then 'Samples/s'
             else logs.log_unit
         end as unit,
-        if(results.is_derived, power.power_value, results.power_value) as power_value,
-        if(results.is_derived, power.power_unit, results.power_unit) as power_unit,
-        if(results.is_derived, accuracy.accuracy, results.accuracy) as accuracy,
-        if(results.is_derived, logs.is_inferred::integer, results.inferred) as inferred
+        if(not results.is_derived, results.power_value, power.power_value) as power_value,
+        if(not results.is_derived, results.power_unit, power.power_unit) as power_unit,
+        if(not results.is_derived, results.accuracy, accuracy.accuracy) as accuracy,
+        if(not results.is_derived, results.inferred, logs.is_inferred::integer) as inferred
     ),
     logs.is_inferred as is_inferred_by_log,
     logs.sha256 as log_sha256,
