@@ -100,6 +100,6 @@ select
     old_row ->> field as old_value,
     new_row ->> field as new_value
 from fields
--- Location is a link, and the path that it names is the key.
+-- A change of Location is only a change of link: its path already identifies the result.
 where field is null or (field <> 'Location' and old_value is distinct from new_value)
 {%- endmacro %}

@@ -11,7 +11,7 @@
     case {{ outcome }} when 'pass' then 1 when 'waived' then 2 when 'missing' then 3 when 'warn' then 4 else 5 end
 {%- endmacro %}
 
-{# What an outcome makes of a verdict. Missing evidence never passes. #}
+{# The verdict for an outcome. Missing evidence never passes. #}
 {% macro verdict(outcome) -%}
     case when {{ outcome }} in ('pass', 'waived') then 'pass' when {{ outcome }} = 'fail' then 'fail' else 'warn' end
 {%- endmacro %}
@@ -29,8 +29,8 @@
 {%- endmacro %}
 
 {# True if a test is known to have run after another; both are a `timing` of int_gpu__timeline.
-   One with a date is later by that date. One without is later only if it came in a later batch, or
-   follows the other in one log. #}
+   A dated test is compared by its date. An undated one is later only if it was uploaded in a later
+   batch, or follows the other in the same log. #}
 {% macro is_later(test, other) -%}
     coalesce({{ test }}.is_credible and if(
         {{ test }}.date is null,
@@ -40,7 +40,7 @@
     ), false)
 {%- endmacro %}
 
-{# Smaller messages do not fill the links between GPUs. #}
+{# Smaller messages do not saturate the links between GPUs. #}
 {% macro large_message_bytes() -%}
     (128 * 1024 * 1024)
 {%- endmacro %}
@@ -86,7 +86,7 @@
     upper(trim({{ status }})) in ('OK', 'PASS', 'PASSED')
 {%- endmacro %}
 
-{# Tools differ in the length of the domain, and in whether they give the function. #}
+{# Keeps domain:bus:device, as tools pad the domain differently and some omit the function. #}
 {% macro pci_address(text) -%}
     nullif(regexp_extract(lower({{ text }}), '[0-9a-f]{4}:[0-9a-f]{2}:[0-9a-f]{2}'), '')
 {%- endmacro %}

@@ -1,4 +1,4 @@
-{# A staged table's rows for each test in force. Two tests can have the same content. #}
+{# A staged table's rows for each test that is not retracted. Two tests can share one file. #}
 {% macro rows_of_runs(relation) -%}
 select staged.* replace (runs.report_id as report_id)
 from {{ relation }} as staged

@@ -10,7 +10,7 @@
     end
 {%- endmacro %}
 
-{# Of two keys. Two domains tell two servers apart, but a short name stands for either. #}
+{# True if two host keys can name one server: node1.a.org matches node1, but not node1.b.org. #}
 {% macro is_same_host(one, other) -%}
     ({{ one }} in ({{ other }}, {{ short_host(other) }}) or {{ other }} = {{ short_host(one) }})
 {%- endmacro %}
@@ -69,7 +69,7 @@ left join known as bare on typed.short_name = bare.server_name
 left join domains using (short_name)
 {%- endmacro %}
 
-{# The same for other sources, with the chip and the GPU count of each server that is known. #}
+{# `matched_hosts` against the tested servers, with each one's chip and GPU count. #}
 {% macro resolved_hosts(hosts) -%}
 select
     matched.host,

@@ -1,5 +1,6 @@
-{# Nobody reads a draft, so a model replaces its relation in one statement. dbt's own `table` and
-   `view` build a copy and rename it, which is slower. Use those for hooks, indexes or constraints. #}
+{# Nobody queries a build before it is published, so a model is replaced in one statement. dbt's own
+   `table` and `view` build a copy and rename it, which is slower. Use those for hooks, indexes or
+   constraints. #}
 {% macro replace_relation(kind) %}
     {% set is_enforced = config.get('contract').enforced %}
     {% if is_enforced %}{% do assert_columns_equivalent(sql) %}{% endif %}

@@ -24,8 +24,8 @@
     ) }}
 {%- endmacro %}
 
-{# True if a later round among the query's rows has the same system. A later preview does not
-   stand in for a system that could already be bought. #}
+{# True if a later round among the query's rows has the same system. A later preview result does
+   not replace an available one. #}
 {% macro is_superseded(rows) -%}
     coalesce({{ rows }}.round_order < greatest(
         max({{ rows }}.round_order) filter ({{ rows }}.availability = 'available')
@@ -35,8 +35,8 @@
     ), false)
 {%- endmacro %}
 
-{# True for the results that say how fast a chip and count is today: those of its newest round, as
-   software moves on. A failed result never does, and a doubted one only where there is no other. #}
+{# True for the results that represent a chip and count: those of its newest round, as software
+   improves. Failed results are excluded, and doubted ones unless there is no other. #}
 {% macro is_typical() -%}
     failed_checks = [] and 1 = rank() over (
         partition by group_id, accelerator, total_accelerators
@@ -75,8 +75,8 @@
     {%- endfor -%}
 {%- endmacro %}
 
-{# The middle one of a group's figures for whole systems or, without any, for chips only. Of two
-   it is the higher, not their mean, so that it leads back to a source. #}
+{# The median of a group's figures for whole systems, else of those for chips only. Of two middle
+   values it takes the higher, not their mean, so that the figure can be traced to a source. #}
 {% macro middle_quote(amount, basis, source) -%}
     {%- set quote -%}
         case when {{ amount }} is not null

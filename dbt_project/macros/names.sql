@@ -117,8 +117,8 @@ from ({{ accelerator_names(spellings) }}) as names
 inner join ({{ accelerator_names(spellings, 'seed_') }}) as bundled using (name)
 {%- endmacro %}
 
-{# A name is the user's if the bundled rows alone would give another. `names` has, for each kind,
-   the name in use and the bundled one. #}
+{# Marks the names that the user's reference rows have changed. `names` has, for each kind of name,
+   the one in use and the one that the bundled rows alone would give. #}
 {% macro renames(names) -%}
     list_filter([
         {%- for kind, (name, bundled) in names.items() %}

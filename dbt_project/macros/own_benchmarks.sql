@@ -1,4 +1,4 @@
-{# A table's rows, each with the upload that holds it and what its sender said of it. #}
+{# A table's rows, each with its upload and the host and labels that were given with it. #}
 {% macro labelled_rows(name, table) -%}
 select
     rows.*,
@@ -19,8 +19,8 @@ inner join {{ ref('stg_' ~ name ~ '__uploads') }} as uploads using (sha256)
     is_upload_retracted or bool_or(is_id_retracted) over (partition by run_id)
 {%- endmacro %}
 
-{# Of a run's sightings: how it arrived, and its labels. The latest label wins, except that a file
-   which has grown since does not relabel the runs that it held before. #}
+{# A run's first arrival and its labels, over all uploads that hold it. The latest label wins, but
+   the shortest file comes first, so that appending to a file does not relabel its older runs. #}
 {% macro arrival_and_labels() -%}
     min(received_at) as received_at,
     min(batch) as batch,
@@ -32,7 +32,7 @@ inner join {{ ref('stg_' ~ name ~ '__uploads') }} as uploads using (sha256)
     {%- endfor %}
 {%- endmacro %}
 
-{# A wrong clock must not make a run the latest for good, nor bury it. #}
+{# Replace an implausible date by the upload time, or the run would stay newest or oldest. #}
 {% macro run_date(stated_at, clock) -%}
     case
         when {{ stated_at }} is null then 'upload'
@@ -42,9 +42,9 @@ inner join {{ ref('stg_' ~ name ~ '__uploads') }} as uploads using (sha256)
     if(dated_by = '{{ clock }}', {{ stated_at }}, received_at) as tested_at
 {%- endmacro %}
 
-{# A run of the window that is known to be later takes a run's place: by its own date, by coming
-   in a later batch, or by following it in one file. A date is local time and can be hours ahead of
-   the time of an upload, so it counts only against another date. #}
+{# True if the window has a run that is known to be later: by its date, by a later upload batch, or
+   by its place in the same file. Dates are local time and can be hours ahead of upload times, so a
+   date is compared only with another date. #}
 {% macro has_later_run(window) -%}
     (len(list_filter(
         list({'place': run_order, 'is_dated': dated_by <> 'upload', 'batch': batch, 'file': upload_id})
@@ -77,7 +77,7 @@ inner join {{ ref('stg_' ~ name ~ '__uploads') }} as uploads using (sha256)
     regexp_replace({{ model }}, '-9\d(\.\d+)?$', '')
 {%- endmacro %}
 
-{# Of a row of `runs`, the measured or the targeted latency that a row of `limits` bounds. #}
+{# The measured or target latency, in a row of `runs`, that a row of `limits` applies to. #}
 {% macro limited_latency_ns(prefix) -%}
     case limits.metric
         {%- for metric in ('ttft', 'tpot', 'latency') %}

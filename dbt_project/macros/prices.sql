@@ -1,7 +1,7 @@
-{# The current rows of `prices` for each `market` and figure, with their `place`: the first holds.
-   `markets` pairs a market with the `priced_id` of the rows that compete in it. A source's later row
-   ends its earlier one for the same `offer`. A figure is chosen by itself, so that a row with only
-   an hourly rate does not end its source's purchase price. #}
+{# The current rows of `prices` for each `market` and figure, ranked by `place`; place 1 is used.
+   `markets` pairs a market with the `priced_id` of the rows that compete in it. A source's later
+   row replaces its earlier one for the same `offer`. Each figure is chosen separately, so that a
+   row with only an hourly rate does not replace its source's purchase price. #}
 {% macro current_prices(markets, figures, offer='lower(organization)') -%}
 with stated as (
     {%- for figure in figures %}
@@ -9,7 +9,7 @@ with stated as (
         markets.market,
         '{{ figure }}' as figure,
         prices.*,
-        -- Few watts are no bargain: take those of the best price, or else the most.
+        -- Lower watts are not a better offer: take those of the cheapest row, else the highest.
         {{ '[price_usd, -declared_power_w]' if figure == 'declared_power_w' else '[' ~ figure ~ ']' }}
             as ordering
     from {{ ref('prices') }} as prices
@@ -100,8 +100,8 @@ where
     and (candidates.accelerators is null or candidates.accelerators = results.total_accelerators)
 {%- endmacro %}
 
-{# The user's own hourly price for each chip and count among the rows of `hardware`. A price for a
-   named platform is that system's alone. #}
+{# The user's own hourly price for each chip and count among the rows of `hardware`. Prices for a
+   named platform are left out, as they apply only to that system. #}
 {% macro own_hourly_prices(hardware) -%}
 with markets as (
     select distinct
@@ -140,8 +140,8 @@ qualify row_number() over (
 ) = 1
 {%- endmacro %}
 
-{# What an hour of `count` chips costs, as a struct: the price of the row `own` if it has one, else
-   the market's of the row `rent` of `rental_prices`. #}
+{# The hourly cost of `count` chips, as a struct: the user's price from the row `own`, else the
+   market price from `rent`, a row of `rental_prices`. #}
 {% macro hourly_price(own, rent, count, own_source='source') -%}
     case
         when {{ own }}.price_usd_per_hour is not null
@@ -158,7 +158,7 @@ qualify row_number() over (
     end
 {%- endmacro %}
 
-{# For how long an offer that was read still says what a chip rents for. #}
+{# How many days a rental offer stays valid after it was scraped. #}
 {% macro rent_holds_days() -%}
     7
 {%- endmacro %}

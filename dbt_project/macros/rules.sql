@@ -1,4 +1,4 @@
-{# The outcome of a rule that a reading breaks or keeps. Without the reading there is none. #}
+{# `outcome` if `is_broken`, else 'pass'. Null without a reading, so that nothing is judged. #}
 {% macro outcome_if(is_broken, outcome) -%}
     case ({{ is_broken }}) when true then '{{ outcome }}' when false then 'pass' end
 {%- endmacro %}
@@ -27,8 +27,8 @@ from shares
 inner join gpus using (report_id, gpu_id, precision)
 {%- endmacro %}
 
-{# The rows of a rule on speed. `judged` has those of slowest_rates with `outcome`, `expected` and
-   `comparison`. The cause, and so the remedy, follows the telemetry. #}
+{# The rows of a speed rule. `judged` is slowest_rates plus `outcome`, `expected` and `comparison`.
+   The GPU's temperature and power decide which cause and remedy are shown. #}
 {% macro speed_rows(judged, remedy_of_failure) -%}
 select
     report_id,
@@ -61,7 +61,7 @@ from {{ judged }} as judged
 inner join {{ ref('int_gpu__readings') }} as gpus using (report_id, gpu_id)
 {%- endmacro %}
 
-{# The outcome of `shortfall_pct` against a like GPU. #}
+{# The outcome of `shortfall_pct` against a comparable GPU. #}
 {% macro outcome_of_shortfall() -%}
     case
         when shortfall_pct >= thresholds.behind_fail_pct then 'fail'
@@ -70,7 +70,7 @@ inner join {{ ref('int_gpu__readings') }} as gpus using (report_id, gpu_id)
     end
 {%- endmacro %}
 
-{# What a table of judgements of users' own benchmarks says under one rule. #}
+{# One rule's rows from `model`, a table of serving or LoadGen judgements. #}
 {% macro benchmark_rows(model, rule) -%}
 select
     server_name,
@@ -86,7 +86,8 @@ from {{ ref(model) }}
 where rule = '{{ rule }}'
 {%- endmacro %}
 
-{# The worst of `checks` for each value of `grain`. An option waives it only if it waives them all. #}
+{# The worst of `checks` for each value of `grain`. A flag such as --allow-warn lets it pass only if
+   that flag covers every check in the group. #}
 {% macro worst_checks(checks, grain) -%}
 with worst as (
     select
@@ -111,7 +112,7 @@ left join {{ ref('seed_gpu_rules') }} as rules using (rule)
 order by server_name
 {%- endmacro %}
 
-{# The rows of the known `servers`. A row that names no server holds for each of them. #}
+{# The rows of the known `servers`. A row that names no server is repeated for each of them. #}
 {% macro for_each_server(rows) -%}
 select * from {{ rows }} semi join servers using (server_name)
 union all by name

@@ -5,7 +5,7 @@ select
     uploads.upload_id,
     uploads.ledger_position,
     uploads.is_retracted,
-    -- "Apple MPS" is an API and "CPU" no name: the chip is then in the CPU column.
+    -- "Apple MPS" and "CPU" name no chip, so take it from the CPU column.
     if(lower(rows.accelerator) in ('apple mps', 'mps', 'cpu'), rows.cpu, rows.accelerator) as device
 from {{ source('saib', table) }} as rows
 inner join {{ ref('stg_saib__uploads') }} as uploads using (sha256)

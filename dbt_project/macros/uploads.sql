@@ -5,7 +5,7 @@
 with journal as (
     select
         *,
-        -- What was said of a withdrawn arrival counts only while none stands.
+        -- A retracted arrival's host and labels are used only if every arrival is retracted.
         not is_retracted or bool_and(is_retracted) over (partition by upload_id) as counts
     from {{ source(name, 'arrivals') }}
 ),

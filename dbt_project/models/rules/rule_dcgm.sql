@@ -59,8 +59,9 @@ errors as (
     ) = 1
 ),
 
--- Versions differ in whether a result names the GPU or the server, and so do a test's failure and
--- its later pass. So a clean test passes the server too, and a clean deployment every GPU.
+-- A result may name a GPU or the whole server, depending on the version and on whether it failed.
+-- So that a pass can clear either kind, a clean test also passes the server, and a clean deployment
+-- test passes every GPU.
 subjects as (
     select
         tests.report_id,

@@ -6,7 +6,7 @@ select
     'a GPU that answers' as expected
 from {{ ref('int_gpu__readings') }}
 union all by name
--- A GPU that is lost altogether has no section, only an error. That counts for the server, until an
+-- A GPU that is lost altogether has no section, only an error. That fails the server, until an
 -- inventory lists every attached GPU again.
 select
     reports.report_id,

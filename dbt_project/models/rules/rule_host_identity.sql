@@ -14,7 +14,7 @@ censuses as (
     group by timeline.report_id, timeline.server_name, timeline.report_number
 )
 
--- The only GPU of a server is all new after any replacement.
+-- On a one-GPU server any replacement changes all its GPUs, so that is not suspicious.
 select
     report_id,
     if(list_has_any(cards, earlier_cards) or len(earlier_cards) = 1, 'pass', 'warn') as outcome,
@@ -29,7 +29,7 @@ select
 from censuses
 where earlier_cards is not null
 union all by name
--- A report of another chip stops mattering once the server is tested, and handed in, after it.
+-- A report of another chip is ignored once a full listing is both dated and uploaded after it.
 select
     others.server_name,
     others.report_id as evidence_id,

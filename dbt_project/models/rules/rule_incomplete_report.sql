@@ -1,6 +1,6 @@
--- Dropping a reading that tells against a GPU must not clear it.
--- A precision is due once this test has run it on this server, if the chip has a peak for it or
--- siblings ran it too.
+-- A GPU must not pass because a bad reading was left out of its report.
+-- A precision is required once this test has run it on this server, if the chip has a peak for it
+-- or other GPUs ran it too.
 with first_runs as (
     select
         server_name,
@@ -35,7 +35,7 @@ due as (
         first_runs.report_number <= runs.report_number
         and first_runs.precision not in runs.precisions
     union
-    -- So is one that the GPU ran in its mixed phase.
+    -- A precision is also required if the GPU ran it in its mixed phase.
     select
         gpus.report_id,
         gpus.gpu_id,

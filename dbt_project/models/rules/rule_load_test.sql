@@ -1,4 +1,4 @@
--- Where an order states a length, each of the server's orders has its own row, for its own sheet.
+-- If any order sets a duration, each of the server's orders gets its own row, to show on its sheet.
 with terms as (
     select
         lines.server_name,
@@ -36,7 +36,7 @@ inner join {{ ref('int_gpu__loads') }} as loads using (gpu_id)
 left join terms using (server_name)
 where roster.is_installed
 union all by name
--- GPUs that a report counts, but that none lists.
+-- GPUs that are in a report's total, but that no report lists individually.
 select
     server_name,
     first_report_id as evidence_id,

@@ -1,4 +1,4 @@
--- A slot can give a healthy card half of its lanes, as cloud hosts do. A module has no slot.
+-- A healthy PCIe card may get half of its lanes, as on cloud hosts. An SXM or OAM module needs all.
 with gpus as (
     select
         *,

@@ -1,4 +1,4 @@
--- A module has all of its links wired. Bridged cards leave some unused, and a lone GPU all of them.
+-- An SXM module should have every link up. Bridged PCIe cards use only some, and a lone GPU none.
 with gpus as (
     select
         links.*,

@@ -7,5 +7,5 @@ select
     format('{} GPUs, by order {}', lines.gpus, lines.order_name) as expected
 from {{ ref('int_orders__lines') }} as lines
 inner join {{ ref('int_gpu__hosts') }} as hosts using (server_name)
--- Without a listed GPU, the load test is what is missing.
+-- If no report lists a GPU, the count is unknown, and `load_test` reports the gap.
 where hosts.gpus > 0

@@ -31,7 +31,7 @@ servers as (
     select server_name from {{ ref('int_orders__lines') }}
 ),
 
--- A short name stands for every server that has it.
+-- A file for node1 blocks both node1.a.org and node1.b.org, as it could be from either.
 suspects as (
     select
         matched.host,

@@ -1,5 +1,5 @@
--- A run goes at its slowest member's speed. So a fast one clears its members, and a slow one is the
--- fault of its only member that is not cleared.
+-- The slowest node limits a run. So a fast run clears all its nodes, and a slow run is blamed on a
+-- node only if all the others are cleared.
 with members as (
     select
         *,
@@ -14,7 +14,7 @@ cleared as (
         bool_or({{ is_later('fast.timing', 'members.timing') }}) as is_cleared_since
     from members
     inner join members as fast on members.server_name = fast.server_name and fast.pace = 'fast'
-    -- Fewer GPUs use fewer of a node's ports.
+    -- A fast run with fewer GPUs per node used fewer ports, so it does not clear this one.
     where fast.gpus / fast.nodes >= members.gpus / members.nodes
     group by all
 ),
@@ -30,7 +30,7 @@ judged as (
             when members.pace = 'fast' or (is_cleared and members.pace is null) then 'pass'
             when members.pace is null then 'missing'
             when not is_cleared then if(len(suspects) = 1, 'fail', 'missing')
-            -- With every member cleared, the fault is new or lies between them.
+            -- If every node is cleared, the fault is new or in the network between them.
             when suspects is null and not is_mended then 'missing'
             else 'pass'
         end as outcome

@@ -1,4 +1,4 @@
--- The throttle counters are not consulted: they can read 0 on a GPU that heat is holding back.
+-- The throttle counters are not used: they can read 0 on a GPU that is thermally throttled.
 with gpus as (
     select
         gpus.*,

@@ -10,7 +10,7 @@ with gpus as (
     where gpu_status is not null or compute_errors > 0
 ),
 
--- A crash that names its node is no finding of the others.
+-- If the log shows which node crashed, only that node fails.
 crashed as (
     select
         report_id,

@@ -66,7 +66,7 @@ select
     )) as observed,
     'every GPU tested, and each figure tied to its card' as expected,
     faults.is_corrupting as is_lasting,
-    -- Any card may be the one, so only a test of all of them ends this.
+    -- The result could be from any card, so only a test of all of them clears this.
     case when outcome <> 'pass' then 1e9::bigint end as gpus
 from {{ ref('int_gpu__reports') }} as reports
 left join cards using (report_id)

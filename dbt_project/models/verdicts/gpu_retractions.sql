@@ -9,7 +9,7 @@ files as (
         unnest([upload_id, evidence_id]) as target_id
     from {{ ref('uploads') }}
     left join {{ ref('upload_contents') }} using (upload_id)
-    -- An order is no evidence, and may be another vendor's.
+    -- Leave out orders: they are not tests, and may belong to another vendor.
     anti join {{ ref('stg_orders__uploads') }} using (upload_id)
 ),
 

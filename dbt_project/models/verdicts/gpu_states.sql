@@ -22,7 +22,7 @@ with latest as (
     group by scores.gpu_id
 ),
 
--- A card that has left keeps the findings that it left with.
+-- A removed card keeps the findings that were open when it was removed.
 outcomes as (
     select * from {{ ref('gpu_checks') }}
     where gpu_id is not null and rule <> 'gpu_missing'

@@ -1,6 +1,6 @@
 {{ config(materialized='quick_view') }}
 
--- Tools number GPUs by their address, so an all-reduce over all of them gives each slot's.
+-- Tools number GPUs in PCI order, so an all-reduce over all of them gives each index's address.
 with slots as (
     select
         timeline.server_name,

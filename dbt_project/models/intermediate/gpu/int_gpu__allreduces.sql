@@ -13,7 +13,8 @@ with marks as (
     group by all
 ),
 
--- For a server whose GPUs have changed: the first sight of the newest, and the last one without it.
+-- For a server whose GPUs have changed: when the newest GPU first appeared, and the last full
+-- listing without it. An all-reduce from before the change does not cover the server.
 changes as (
     select
         hosts.server_name,
@@ -36,7 +37,7 @@ tests as (
         reports.interconnect_gpus as gpus,
         coalesce(reports.accelerator, hosts.accelerator) as chip,
         reports.is_counted and not reports.shows_other_chip as counts,
-        -- The burn-in tool does not state its size.
+        -- The burn-in tool does not state its message size.
         coalesce(reports.largest_message_bytes >= {{ large_message_bytes() }}, true) as fills_links,
         regexp_matches(reports.interconnect_status, '(?i)fail|error') is true
         or (reports.busbw_gb_per_s = 0 and (reports.largest_message_bytes < {{ mib }}) is not true)

@@ -1,7 +1,7 @@
 {%- set others = 'rows between unbounded preceding and unbounded following exclude current row' -%}
 
--- A GPU that computed nothing is no yardstick. Nor is a run with fewer GPUs under load, but one
--- with more is: less load is no reason to be slower.
+-- Zero rates are never a reference. A run with more GPUs under load can be one, but not a run with
+-- fewer: a GPU should be no slower when the server is less loaded.
 with rates as (
     select
         * exclude (power_limit_w, matrix_size, shows_other_chip),
@@ -38,7 +38,7 @@ latest_rates as (
     group by all
 ),
 
--- A test of a few GPUs is held to all that the server has.
+-- A test of only some GPUs is compared with the median of all the server's GPUs.
 servers as (
     select
         server_name,
@@ -106,7 +106,7 @@ select
     case
         when runs.gpus > 3 then runs.sorted_tops[-2] * (1 - thresholds.behind_warn_pct / 100)
     end as fast_siblings_tops,
-    -- A log that does not show its mode is held to the lower of its two possible peaks.
+    -- A log that does not show its mode is compared with the lower of its two possible peaks.
     case
         when rates.precision = 'unknown' and specs.fp64_tensor_tflops is not null
             then least(specs.fp64_tensor_tflops, specs.fp32_tflops)

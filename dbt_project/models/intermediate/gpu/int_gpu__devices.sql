@@ -9,7 +9,7 @@ with sightings as (
         devices.*,
         timeline.server_name,
         timeline.report_number,
-        -- The slots of another machine's report are not this server's.
+        -- A report with another chip is from another machine, so keep its slots separate.
         timeline.server_name || if(timeline.shows_other_chip, '/' || devices.report_id, '')
             as machine
     from {{ ref('stg_gpu_tests__devices') }} as devices
@@ -86,7 +86,7 @@ matches as (
     left join cards as later on slots.machine = later.machine and slots.later_uuid = later.real_uuid
 ),
 
--- A tool that may not name its chip has that of the server's other reports.
+-- Some tools do not name the chip, so take it from the server's other reports.
 inherited as (
     select
         timeline.report_id,

@@ -31,7 +31,7 @@ networks as (
     ) = 1
 ),
 
--- Each GPU sends through at most one port, and a run through its slowest node.
+-- Each GPU uses at most one port, and the slowest node limits the whole run.
 members as (
     select
         timeline.report_id,
@@ -62,7 +62,8 @@ runs as (
         coalesce(
             runs.fleet_floor_gb_per_s,
             members.ports_gb_per_s * thresholds.interconnect_pass_mark_pct / 100,
-            -- A mark holds inside one node: reaching it is enough, missing it says nothing.
+            -- The mark is for links inside a node: a run that reaches it passes, but a slower
+            -- run is not necessarily faulty.
             case
                 when runs.busbw_gb_per_s >= runs.mark_floor_gb_per_s then runs.mark_floor_gb_per_s
             end
@@ -89,7 +90,7 @@ runs as (
     where runs.fills_links and not runs.is_dead
 )
 
--- A run stands until the same nodes are known to have run again, in a test that is no smaller.
+-- Keep a run until the same nodes complete a later one, with as many GPUs and messages as large.
 select
     runs.*,
     case

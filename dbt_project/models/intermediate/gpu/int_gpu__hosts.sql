@@ -13,7 +13,7 @@ with timeline as (
     where not tests.shows_other_chip
 ),
 
--- Of the censuses that may be the latest, the smallest counts.
+-- If it is unknown which full listing (census) is the latest, assume the one with the fewest GPUs.
 reports as (
     select
         server_name,
@@ -63,7 +63,7 @@ servers as (
     left join gpus using (server_name)
 )
 
--- An order that states today's count settles that the server should have no more.
+-- If an order states the current count, the other GPUs were removed on purpose.
 select
     *,
     gpus < most_gpus and (server_name, gpus) not in (

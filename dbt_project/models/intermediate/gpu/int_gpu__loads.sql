@@ -9,7 +9,7 @@ with ordered as (
     group by lines.server_name
 ),
 
--- Work in another server proves nothing of this one's power and cooling.
+-- A load test in another server does not count: it did not test this one's power and cooling.
 tests as (
     select
         roster.gpu_id,

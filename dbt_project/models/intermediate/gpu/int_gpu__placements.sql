@@ -11,7 +11,7 @@ given as (
     where node_count > 1
 ),
 
--- A run over several nodes may name pods. It also belongs to a tested server that it was given for.
+-- A multi-node log may name pods, so it also counts for the tested server given with --host.
 stated as (
     select
         report_id,
@@ -32,7 +32,7 @@ stated as (
     )
 ),
 
--- Tools cut names at the first dot.
+-- Some tools drop the domain, so short and full host names must be matched.
 matched as (
     {{ matched_hosts('select hostname as host from stated') }}
 ),

@@ -5,7 +5,8 @@ with sightings as (
         timeline.shows_other_chip,
         timeline.is_census,
         timeline.timing,
-        -- A card that is only inferred from its slot was there no later than its neighbours say.
+        -- A card that was matched only by its slot takes the report's assumed date, so that an
+        -- undated log does not make a replaced card look present.
         if(
             devices.has_uuid or not devices.is_identified,
             timeline.timing.latest_date,
@@ -35,7 +36,8 @@ cards as (
     group by gpu_id
 ),
 
--- In its present server. A container numbers its GPUs from 0, so a census knows the slot better.
+-- Each card's time in its current server. Containers renumber GPUs from 0, so prefer the index from
+-- a census, which lists them all.
 stays as (
     select
         cards.* replace (

@@ -38,14 +38,14 @@ runs as (
         end as accelerators,
         names.accelerator as first_accelerator,
         (runs.ledger_position, runs.run_number, runs.report_id) as upload_order,
-        -- A date shortly after the upload is a local time, which orders nothing.
+        -- A date shortly after the upload must be local time, so it cannot be used for ordering.
         runs.dated_by not in ('upload', 'doubtful')
         and runs.tested_at <= runs.last_arrival.received_at as is_dated,
-        -- When GPUs are lost, the rest are renumbered from 0. So a gap in the numbers shows that
-        -- they were picked for a test. So does a load test of one known card.
+        -- When GPUs are lost, the rest are renumbered from 0. So a gap in the numbers, or a load
+        -- test of one GPU with its UUID, means that the user chose a subset.
         coalesce(listings.slots > listings.listed_gpus, true) or tools.lists_every_gpu is false
         or (runs.is_load_test and listings.listed_gpus = 1 and listings.uuids = 1) as may_be_picked,
-        -- A short diagnostic may name only the GPUs that it objects to.
+        -- A short diagnostic may name only the GPUs that have errors.
         tools.lists_every_gpu is false and not runs.is_load_test and listings.serials = 0
             as is_partial_list
     from {{ ref('int_gpu__placements') }} as placements
@@ -72,7 +72,8 @@ chips as (
     from runs
 ),
 
--- A server has the chips of its most credible report. One with other chips is another machine's.
+-- The most reliable report decides a server's chip. A report with another chip is taken to be from
+-- another machine.
 owned as (
     select
         *,
@@ -95,7 +96,7 @@ timed as (
             'is_credible': is_counted and not shows_other_chip and dated_by <> 'doubtful',
             'date': case when is_dated then tested_at end,
             'batch': batch,
-            -- A ramp is one test, so its early steps last until its final one.
+            -- A ramp is one test, so its early steps take the date and batch of its last step.
             'latest_date': if(is_counted, latest_date, max(latest_date) over ramp),
             'last_batch': if(is_counted, last_arrival.batch, max(last_arrival.batch) over ramp),
             'log': case when is_counted then last_arrival.sha256 || tool end,
@@ -112,8 +113,8 @@ timed as (
         machine as (partition by server_name, shows_other_chip)
 ),
 
--- A census lists all the GPUs that a server has. A spot test, of up to half of them or of GPUs in
--- new slots, is none.
+-- A census is a report that lists all of a server's GPUs, so a GPU that it lacks is gone. A spot
+-- test covers a chosen subset (up to half of the GPUs, or only new slots), and is not a census.
 numbered as (
     select
         *,
@@ -137,7 +138,7 @@ select
         upload_order, last_arrival, chip_keys, server_chip_keys, batch, latest_date, is_dated
     ),
     last_arrival.received_at,
-    -- If any census is later than a test, then the last with a date or the last without one is.
+    -- Only the last dated and the last undated census are needed to tell if any follows a test.
     is_census and timing.is_credible and report_number = max(report_number)
     filter (is_census and timing.is_credible) over (partition by server_name, is_dated)
         as is_last_census,

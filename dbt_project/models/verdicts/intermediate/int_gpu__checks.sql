@@ -12,7 +12,7 @@ servers as (
     select server_name from findings
 ),
 
--- Of a rule's passes, the latest of the most GPUs in one node is shown.
+-- Show one pass per rule: prefer single-node tests, then the most GPUs, then the latest.
 latest_passes as (
     select
         judgements.rule,

@@ -4,7 +4,7 @@ with roster as (
     select * from {{ ref('int_gpu__roster') }}
 ),
 
--- A standing finding moves with its GPU.
+-- An open finding follows its GPU to another server.
 of_tests as (
     select
         findings.* exclude (server_name, is_lasting),
@@ -18,8 +18,8 @@ of_tests as (
     left join {{ ref('seed_gpu_rules') }} as rules using (rule)
 ),
 
--- Corrupt data is seldom repeated on demand, so a clean run does not disprove it. Where no card is
--- known to be at fault, the departure of any one does.
+-- Data corruption is hard to reproduce, so a clean re-test leaves a warning. If the faulty card is
+-- unknown, removing any card clears it.
 lasting as (
     select
         'earlier_failure' as rule,
@@ -68,7 +68,7 @@ judged as (
     where timeline.shows_other_chip is not true
 ),
 
--- A required rule that says nothing of a server or of one of its GPUs has not passed.
+-- A required rule with no row for a server or one of its GPUs is `missing`, not a pass.
 unjudged as (
     select
         rules.rule,
@@ -127,7 +127,7 @@ described as (
         on findings.evidence_id = timeline.report_id and findings.server_name = timeline.server_name
 ),
 
--- A waiver covers the findings that stood when it was given: not a worse one, nor a later arrival.
+-- A waiver covers the findings that were open when it was given, not worse or later ones.
 waived as (
     select
         described.*,
@@ -149,7 +149,7 @@ waived as (
 
 select
     * exclude (remedy, waiver, timing),
-    -- One fault trips several rules. They share the remedy that goes furthest to its cause.
+    -- One fault trips several rules. They share the remedy that best addresses its root cause.
     if(
         is_current,
         arg_max(remedy, (is_lasting is true, list_position({{ remedies }}, remedy)))

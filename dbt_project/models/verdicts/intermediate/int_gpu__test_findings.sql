@@ -3,8 +3,8 @@
 {#- Lengths are read from progress marks, which fall a little short. #}
 {%- set length_tolerance = 0.95 %}
 
--- A finding stands until the same tool judges the same rule again, in a test that is known to be
--- later and is no smaller: in GPUs, message size, length and precisions.
+-- A finding stays open until the same tool judges the same rule again, in a test that is known to
+-- be later and covers at least the same GPU count, message size, duration and precisions.
 with judgements as (
     select
         judgements.* replace (timeline.server_name as server_name, timeline.tool as tool),
@@ -22,7 +22,7 @@ with judgements as (
         select tripped.rule from {{ ref('int_gpu__judgements') }} as tripped
         where tripped.outcome <> 'pass' and tripped.report_id is not null
     ) and (
-        -- A node that the log does not name was only given with it, and may be any of them.
+        -- A server given only with --host could be any of the log's nodes, so it is included.
         judgements.only_hostnames is null or not timeline.is_named_node
         or lower(timeline.hostname) in judgements.only_hostnames
     )
@@ -52,7 +52,7 @@ tests as (
     )
 ),
 
--- Only the last of each size can matter, which keeps a long history from being joined to itself.
+-- Only the last re-test of each size matters. Dropping the rest keeps the self-join below small.
 retests as (
     select * from tests
     where timing.is_credible
