@@ -41,9 +41,11 @@ def build_and_publish(
     with contextlib.suppress(BenchledgerError):  # such as a user's lock; the next run tells it
         notify_of_status_changes(home, settings)
     show_what_is_published(context, home, settings)
-    has_tables = draft.built or context.selected_asset_keys != {WAREHOUSE}
-    tables = _results(home, draft, build) if has_tables else ()
-    yield from report(context, [*tables, (_warehouse(home, settings, build), True)])
+    is_own_step = context.selected_asset_keys == {WAREHOUSE}
+    tables = _results(home, draft, build) if draft.built or not is_own_step else ()
+    has_own_step = WAREHOUSE in context.job_def.asset_layer.selected_asset_keys
+    warehouse = _warehouse(home, settings, build), is_own_step or not has_own_step
+    yield from report(context, [*tables, warehouse])
 
 
 def _warehouse(home: Home, settings: Settings, build: Build) -> Result:

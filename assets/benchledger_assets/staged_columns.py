@@ -19,20 +19,21 @@ _OF_EVERY_TABLE = {
 def column_describer(home: Home) -> Callable[[dg.AssetSpec], dg.AssetSpec]:
     """Until the first build has traced the columns, each keeps the description of its table."""
     models = {node["name"]: node for node in load_manifest(home)["nodes"].values()}
-    copied: dict[str, str] = {}
-    feeds: dict[str, list[tuple[int, str]]] = {}
+    namesakes: dict[str, list[tuple[int, str]]] = {}
+    feeds: dict[str, list[tuple[int, int, str]]] = {}
     for table, columns in load_column_lineage(home).items():
         for column, origins in columns.items():
             meaning = models[table]["columns"].get(column, {}).get("description")
-            if meaning and len(origins) == 1 and origins[0].endswith(f".{column}"):
-                copied.setdefault(origins[0], meaning)
-            for origin in origins:
-                feeds.setdefault(origin, []).append((len(origins), f"`{table}.{column}`"))
+            if meaning and origins and origins[0].endswith(f".{column}"):
+                namesakes.setdefault(origins[0], []).append((len(origins), meaning))
+            for place, origin in enumerate(origins):
+                feeds.setdefault(origin, []).append((place, len(origins), f"`{table}.{column}`"))
 
     def described(store: str, column: dg.TableColumn) -> dg.TableColumn:
         origin = f"{store}.{column.name}"
-        nearest = ", ".join(name for _, name in sorted(feeds.get(origin, ()))[:MOST_NAMED])
-        meaning = _OF_EVERY_TABLE.get(column.name.partition(".")[2]) or copied.get(origin)
+        nearest = ", ".join(name for *_, name in sorted(feeds.get(origin, ()))[:MOST_NAMED])
+        _, copied = min(namesakes.get(origin, [(0, "")]))
+        meaning = _OF_EVERY_TABLE.get(column.name.partition(".")[2]) or copied
         text = meaning or (f"Goes into {nearest}." if nearest else column.description)
         return dg.TableColumn(column.name, column.type, text)
 

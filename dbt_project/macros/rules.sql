@@ -48,8 +48,8 @@ select
         case
             when gpus.limited_by is not null then 'it is limited by ' || gpus.limited_by || '.'
             when gpus.steady_power_w + gpus.steady_temp_c is null
-                then 'The report does not show what holds it back.'
-            else 'Neither heat nor power holds it back: suspect its clocks, the driver or the GPU.'
+                then 'The report does not show what slows it.'
+            else 'Neither heat nor power slows it: suspect its clocks, the driver or the GPU.'
         end
     ) end as message,
     case

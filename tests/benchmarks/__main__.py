@@ -228,7 +228,7 @@ def main():
             "prices": lambda: report(*prices.run(folder)),
             "rents": lambda: report(*fetched.rents(folder)),
             "training": lambda: [report(*row) for row in fetched.training(folder, sample())],
-            "serving": lambda: serving.run(folder),
+            "serving": lambda: report(*serving.run(folder)),
             "page": lambda: print("", *page.run(folder), sep="\n"),
         }
         for part in sys.argv[1:] or parts:

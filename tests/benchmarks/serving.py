@@ -14,8 +14,7 @@ from tests.support.homes import Site
 from tests.support.serving import lines, sglang_run, vllm_run
 
 RUNS = 10_000
-TARGET_RATIO = 4
-TARGET_S = 10
+TARGET_RATIO = 10
 TARGET_MB = 1000
 # An SGLang server reports some 330 settings, and repeats them for its scheduler.
 SETTINGS = {f"setting_of_the_server_{number}": number % 3 or None for number in range(330)}
@@ -53,11 +52,6 @@ def run(folder):
         lambda: measure(sys.executable, "-c", programs.READ_HASH_AND_DECODE, files),
     )
     assert Store(site, "serving").read(ServingResult).height == RUNS
-    is_met = ours.wall_s <= max(TARGET_RATIO * bare.wall_s, TARGET_S) and ours.peak_mb < TARGET_MB
-    print(
-        f"| Storing and staging {RUNS:,} serving runs | {ours.wall_s:.2f}"
-        f" | reading, hashing and decoding them | {bare.wall_s:.2f}"
-        f" | {ours.wall_s / bare.wall_s:.2f}"
-        f" | {TARGET_RATIO}, or {TARGET_S} s{'' if is_met else ', missed'} | {ours.peak_mb:,.0f} |",
-        flush=True,
-    )
+    assert ours.peak_mb < TARGET_MB
+    work = f"Storing and staging {RUNS:,} serving runs"
+    return work, ours, "reading, hashing and decoding them", bare, TARGET_RATIO

@@ -65,7 +65,7 @@ def test_an_unread_file_is_recorded_and_can_be_attached_or_retracted(bare, tmp_p
     for name in ("notes", "photo"):
         (tmp_path / name).write_text(f"{name} of the rack")
     files = [tmp_path / "notes", tmp_path / "photo", "--host", "n1"]
-    assert bare.cli("add", *files, status=1).stderr.count("it holds back n1") == 2
+    assert bare.cli("add", *files, status=1).stderr.count("it blocks the acceptance of n1") == 2
     assert "attachment, kept for n1" in bare.cli("add", *files[1:], "--attach").stderr
     said = bare.cli("retract", "--rejected", "--host", "n1", "--reason", "no evidence").stderr
     assert ("/notes" in said, "/photo" in said) == (True, False)

@@ -3,7 +3,6 @@
 import json
 import shutil
 
-import dagster as dg
 import pytest
 
 from benchledger.core.ledger import Ledger
@@ -98,8 +97,8 @@ def test_a_fetched_source_is_apart_from_another_with_a_release_of_the_same_name(
     assert "Meters v6.1" in checkout.site.report.read_text()
     with history(checkout.site, Settings()) as instance:
         for asset, name, count in (("meters", "racks", 1), ("mlperf", "results", 2)):
-            [seen] = instance.fetch_observations(dg.AssetKey([asset, "v6_1"]), limit=1).records
-            assert seen.asset_observation.metadata[name].value == count
+            seen = last_materialization(instance, f"{asset}/v6_1")
+            assert seen.asset_materialization.metadata[name].value == count
         assert "racks/b/watts.txt" in last_check(instance, "staged/meters", "pandera").description
 
 

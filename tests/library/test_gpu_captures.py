@@ -146,7 +146,7 @@ def test_a_cut_file_is_refused_unless_it_shows_a_fault():
         ),
         ("Wed Mar 4\n+-----+\n| NVIDIA-SMI 580.105.08   Driver |\n+-----+\n", "lists no GPU"),
         ("NVIDIA-SMI has failed because it couldn't communicate with the driver.", "the driver"),
-        ('{"version": 1, "args": [], "nccl_version": 22803}', "hand in its log"),
+        ('{"version": 1, "args": [], "nccl_version": 22803}', "add its text log"),
     ],
 )
 def test_output_that_cannot_be_used_is_told_why(text, remedy):

@@ -32,7 +32,7 @@ UNREAD = {
     "nvbandwidth": (" Invalid value when checking the pattern at 0x70\n", "wrong values"),
     "rvs broken": ("RVS-ERROR [iet] [action_5] Action failed\n", "of rvs"),
     "amd-smi": ("    TOTAL_UNCORRECTABLE_COUNT: 2\n", "memory errors"),
-    "ib_write_bw": (" Completion with error at client\n", "mend the adapter"),
+    "ib_write_bw": (" Completion with error at client\n", "fix the adapter"),
     "cut capture": (smi_capture("a")[:3000], "cut short"),
     "second capture cut": (smi_capture("a") + smi_capture("a", day=5)[:3000], "cut short"),
     "cut diagnostic": (DCGM[:900], "truncated"),

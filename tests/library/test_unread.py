@@ -51,7 +51,7 @@ def test_a_refused_file_is_kept_only_if_it_has_a_host_given_or_named(bare):
     nobody_s, named = bare.store(PHOTO, EXAMPLE[:500])
     assert {given.status, nobody_s.status, named.status} == {"refused"}
     assert nobody_s.upload_id is None
-    assert f"it holds back n1 until it is retracted (`retract {given.upload_id}`)" in given.notes[0]
+    assert f"acceptance of n1 until it is retracted (`retract {given.upload_id}`)" in given.notes[0]
     bare.store(llm_body(duration_s=-1), host="n2")  # of any source
     assert held(bare) == ["debian", "n1", "n2"]
 

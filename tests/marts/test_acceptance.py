@@ -303,7 +303,7 @@ def test_each_order_s_page_has_its_own_length_of_load(delivery, form):
 def test_a_page_for_no_order_shows_the_terms_of_neither(delivery):
     page = delivery.cli("gpus", "--host", "two-orders", "--details").stdout
     assert not re.search("(?i)rival|po-mixed|at least 499|at least 444", page)
-    assert "held back by the terms of an order" in page
+    assert "blocked by the terms of an order" in page
     assert delivery.rows(
         "select order_name, outcome from order_checks"
         " where server_name = 'two-orders' and rule = 'order_busbw' order by 1"

@@ -5,7 +5,7 @@ with unread as (
         received_at,
         file_name || ': ' || problem as observed,
         format(
-            'It may hold a failure{}. Hand in a sound file, and `benchledger retract {}`.'
+            'It may hold a failure{}. Add a readable file, then `benchledger retract {}`.'
             || ' Add a file that is no evidence with --attach.',
             if(host is null, ', and may be about any server', ''), upload_id
         ) as message
@@ -20,7 +20,7 @@ with unread as (
         ) as order_name,
         concat('order ' || rejections.order_name || ', ', 'row ' || source_row || ': ', reason)
             as observed,
-        'What was ordered for this server is unknown. Mend the row, and add it again.' as message
+        'What was ordered for this server is unknown. Correct the row, and add it again.' as message
     from {{ ref('int_orders__rejections') }} as rejections
     where host is not null
 ),

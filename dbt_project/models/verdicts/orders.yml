@@ -116,7 +116,7 @@ models:
       - *upload_id
       - name: problem
         data_type: varchar
-        description: Its first rejected row that no later upload has mended.
+        description: Its first rejected row that no later upload has corrected.
       - name: is_accepted
         data_type: boolean
         description: True if every server is accepted, and no rejected row stands.

@@ -221,7 +221,7 @@ def _choose(
     if order is None and not hosts:
         orders = warehouse.records("from order_progress order by order_name")
     problems += [
-        f"Order {each['order_name']} is incomplete ({each['problem']}). Mend its table and add it"
+        f"Order {each['order_name']} is incomplete ({each['problem']}). Fix its table and add it"
         " again, or retract the upload."
         for each in orders
         if each["problem"]

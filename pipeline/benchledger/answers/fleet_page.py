@@ -69,7 +69,7 @@ def server_page(
     }
     blocks: list[Block] = [_summary(server)]
     if server["verdict"] != "pass" and all(each["waiver_id"] for each in facts.findings):
-        blocks.append("It is held back by the terms of an order that this page does not show.")
+        blocks.append("It is blocked by the terms of an order that this page does not show.")
     sold = server_blocks(warehouse, server["server_name"], server["order_names"])
 
     def page(changes: dict[str, list[Block]], *closing: Block) -> list[Block]:

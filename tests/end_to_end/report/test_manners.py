@@ -67,9 +67,8 @@ def test_folding_a_table_keeps_the_place(reader, home):
 def test_another_model_clears_the_filters_that_leave_nothing(reader, home):
     page = reader.open(home, part="choosing", model=OSS, scenario="Server", chip=GB300, count=72)
     reader.choose("benchmark", "Model", LLAMA)
-    assert [row["Hardware"].split(" fp4")[0] for row in reader.rows("ranking")] == [
-        f"8 \u00d7 {GB300}"
-    ] * 2
+    [row] = reader.rows("ranking")
+    assert row["Hardware"].startswith(f"8 \u00d7 {GB300}")
     assert ("chip=" in page.url, "count=" in page.url) == (True, False)
 
 

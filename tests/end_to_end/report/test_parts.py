@@ -148,7 +148,9 @@ def test_a_typed_plan_is_the_macros(reader, home):
             (chip, *(float(each) if each else None for each in rest)) for chip, *rest in saved
         ] == planned
     prices = {row["System"].split(" v")[0]: row["Price"] for row in reader.all_rows("plan")}
-    assert prices["8 \u00d7 AMD Instinct MI355X"] == "≥ $880,000 chips only"
+    *price, price_id, date = prices["8 \u00d7 AMD Instinct MI355X"].split()
+    assert (" ".join(price), date) == ("≥ $880,000 chips only", "2026-10-01")
+    assert explained(home, price_id)[0] == "prices"
     assert prices["8 \u00d7 NVIDIA H200 SXM"] == "unknown"
     assert "replicas add up" in page.inner_text("#plan")
     assert "NVIDIA VR200" in page.locator("#plan p", has_text="another availability").inner_text()

@@ -42,8 +42,8 @@ targets as (
 ),
 
 -- Where a benchmark has several metrics, all must pass in one evaluation.
-converged as (
-    select distinct
+reached as (
+    select
         logs.sha256,
         logs.benchmark,
         logs.rules_round
@@ -61,6 +61,10 @@ converged as (
         end
     group by logs.sha256, logs.benchmark, logs.rules_round, evaluations.samples_count
     having count(distinct targets.quality_metric) = any_value(targets.metrics)
+),
+
+converged as (
+    select distinct * from reached
 ),
 
 judged as (

@@ -58,7 +58,7 @@ promises as (
         ) as citation,
         case
             when matches.results is null
-                then 'no result in the warehouse has that id. Follow its release, or mend the order'
+                then 'no result in the warehouse has that id. Follow its release, or fix the order'
             when matches.results > 1 then 'several results start with that id. Give all of it'
             when sold.result_value is null then 'that result states power only'
             when coalesce(sold.total_accelerators, 0) <> lines.gpus

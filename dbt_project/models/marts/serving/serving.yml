@@ -251,7 +251,7 @@ models:
         description: What was measured.
       - name: expected
         data_type: varchar
-        description: What it is held against, with its source.
+        description: What it is compared with, with its source.
       - name: message
         data_type: varchar
         description: The outcome in words.

@@ -86,7 +86,7 @@ def json_documents(text: str) -> Iterator[Any]:
         try:
             document, end = json.JSONDecoder().raw_decode(text, start.end())
         except (ValueError, RecursionError) as error:
-            raise RejectedError("the JSON is invalid or truncated; hand in all of it") from error
+            raise RejectedError("the JSON is invalid or truncated; add the whole output") from error
         check_depth(text[start.end() : end])
         yield document
 

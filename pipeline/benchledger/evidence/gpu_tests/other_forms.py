@@ -11,10 +11,10 @@ _NO_DRIVER = "NVIDIA-SMI has failed|Failed to initialize NVML|No devices were fo
 # are all that the file holds.
 _ALONE = {
     re.compile(rf"(?s)\A([#+].{{0,300}}?\n)?({_NO_DRIVER}).{{0,300}}\Z"): (
-        "nvidia-smi reached no GPU; mend the driver, and run it again"
+        "nvidia-smi reached no GPU; fix the driver, and run it again"
     ),
     re.compile(r"\A.{0,20}\d\d:\d\d:\d\d\S{0,16} \S{1,253} [\w.-]{1,60}\[\d{1,9}\]: "): (
-        "this system log has no kernel messages; hand in `dmesg` or `journalctl -k`"
+        "this system log has no kernel messages; add the output of `dmesg` or `journalctl -k`"
     ),
 }
 
@@ -32,14 +32,14 @@ def _sign(phrase: str, *patterns: str) -> _Sign:
 # Each asks for more than a word, so that the echo of a command is no sign.
 _SIGNS = (
     _sign(
-        "a message that nvidia-smi did not reach a GPU; mend that, and run it again",
+        "a message that nvidia-smi did not reach a GPU; fix that, and run it again",
         *_NO_DRIVER.split("|"),
         "Unable to determine the device handle",
     ),
-    _sign("nccl-tests' JSON; hand it in as a file of its own", r'"nccl_version" {0,9}:'),
-    _sign("a burn-in report; hand it in as a file of its own", r'"overall_status" {0,9}:'),
+    _sign("nccl-tests' JSON; add it as a file of its own", r'"nccl_version" {0,9}:'),
+    _sign("a burn-in report; add it as a file of its own", r'"overall_status" {0,9}:'),
     _sign(
-        "a message that a test could not use its GPUs; mend that, and run it again",
+        "a message that a test could not use its GPUs; fix that, and run it again",
         "Couldn't init CUDA",
         "No CUDA devices",
         "Test HIP failure",
@@ -58,7 +58,7 @@ _SIGNS = (
         r"_(?:UNCORRECTABLE|DEFERRED)_COUNT: {1,9}[1-9]",
     ),
     _sign(
-        "a failure of ib_write_bw; mend the adapter, and run it again",
+        "a failure of ib_write_bw; fix the adapter, and run it again",
         "Completion with error at",
         "Failed to complete run_iter_",
     ),

@@ -63,7 +63,7 @@ def _parse_text(text: str, tools: list[Tool]) -> Parsed:
         try:
             reading = tool.read(text)
             if not reading.runs:
-                raise RejectedError(f"the {tool.kind} holds no result; hand in all of it")
+                raise RejectedError(f"the {tool.kind} holds no result; add the whole output")
         except RejectedError as error:
             refusals.append(error)
             continue
@@ -80,7 +80,7 @@ def _parse_text(text: str, tools: list[Tool]) -> Parsed:
         if isinstance(each, HarmlessError):
             notes.append(f"skipped a part: {each}")
         else:
-            remedy = "" if ";" in str(each) else "; hand in all of it"
+            remedy = "" if ";" in str(each) else "; add the whole output"
             unread.append(f"a damaged part: {each}{remedy}")
     _stamp(text, runs)
     return as_parsed(" and ".join(kinds), runs, notes, [*unread_in(text, runs), *unread])

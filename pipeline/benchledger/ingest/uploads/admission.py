@@ -4,7 +4,7 @@ A test is its bytes, its host and its time. Bytes that a host has sent before ar
 a new test, if a later run could have written them, the file is not the one that came before, and
 something has happened to the host since. Otherwise they get an entry only if they say more.
 
-The upload token hands in tests, and may add a label that is missing. It corrects nothing.
+The upload token sends tests, and may add a label that is missing. It corrects nothing.
 """
 
 from collections.abc import Sequence
@@ -90,7 +90,7 @@ class Admission:
         else:
             return
         raise ForbiddenError(
-            f"this file is stored already (id {entry.id}), and the upload token only hands in"
+            f"this file is stored already (id {entry.id}), and the upload token only sends"
             f" evidence: {change} needs BENCHLEDGER_ADMIN_TOKEN; or {remedy}"
         )
 

@@ -257,7 +257,8 @@ def _complete(
         hosts = name_some(list({host_key(each): each for each in standing.open_hosts}.values()))
         attach = " or added with --attach" if isinstance(standing.entry, Upload) else ""
         receipt.notes.append(
-            f"it holds back {hosts} until it is retracted (`retract {identity}`){attach}"
+            f"it blocks the acceptance of {hosts} until it is retracted"
+            f" (`retract {identity}`){attach}"
         )
     elif receipt.status == "refused":
         receipt.notes.append(f"it counts against what it is about until `retract {identity}`")

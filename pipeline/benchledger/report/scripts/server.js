@@ -114,7 +114,7 @@ function sheet(server, id, hasMeasurements) {
     ]),
     checks.map((row) => row.waiver && notice(`${row.rule} is ${row.waiver}`)),
     isHeldElsewhere &&
-      notice("It is held back by the terms of an order that this sheet does not show."),
+      notice("It is blocked by the terms of an order that this sheet does not show."),
     checklistTable(server, id),
     findingsTable(server, id),
     promisesTable(server, id),

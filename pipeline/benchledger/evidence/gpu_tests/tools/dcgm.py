@@ -142,7 +142,7 @@ def read_dcgm_in_text(text: str) -> Reading:
                     found.runs.extend(read_dcgm(stub, stream.host).runs)
                 elif not found.runs:
                     raise RejectedError(cause, hosts=hosts) from error
-                unread.append(f"a DCGM diagnostic in which {cause}; hand in all of it")
+                unread.append(f"a DCGM diagnostic in which {cause}; add the whole output")
                 break
             end = stop
             if is_dcgm_diagnostic(document):
@@ -153,7 +153,9 @@ def read_dcgm_in_text(text: str) -> Reading:
                 check_count(rows, MAX_ROWS, "results")
                 check_count(len(found.runs), MAX_RUNS_PER_FILE, "runs")
     if not found.runs:
-        raise RejectedError("the DCGM diagnostic is not whole; hand in all of `dcgmi diag -j`")
+        raise RejectedError(
+            "the DCGM diagnostic is not whole; add the whole output of `dcgmi diag -j`"
+        )
     return found._replace(unread=unread)
 
 

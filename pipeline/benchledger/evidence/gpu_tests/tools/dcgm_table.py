@@ -38,8 +38,8 @@ def read_tables(text: str) -> Reading:
         for table in tables:
             body, *after = _END.split(table, maxsplit=1)
             if not after and "Fail" not in body:
-                raise RejectedError("the table of dcgmi diag is cut short; hand in all of it")
-            unread += [] if after else ["a table of dcgmi diag that is cut; hand in all of it"]
+                raise RejectedError("the table of dcgmi diag is cut short; add the whole output")
+            unread += [] if after else ["a table of dcgmi diag that is cut; add the whole output"]
             runs, notes, _ = read_dcgm(_as_json(body), stream.host)
             found.runs.extend(runs)
             found.notes.extend(notes)

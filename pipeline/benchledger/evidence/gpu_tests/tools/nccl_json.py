@@ -69,7 +69,7 @@ def _read_json(document: Row) -> Reading:
     try:
         run = msgspec.convert(document, _JsonRun, strict=False)
     except msgspec.ValidationError as error:
-        raise RejectedError(f"nccl-tests' JSON lacks a part ({error}); hand in its log") from error
+        raise RejectedError(f"nccl-tests' JSON lacks a part ({error}); add its text log") from error
     lines = [f"Collective test starting: {run.args[0].rpartition('/')[2]}", "nThread 1 nGpus 1"]
     for gpu in run.config.devices:
         place = f"on {gpu.hostname} device {gpu.device} [{gpu.device_hex}] {gpu.device_info}"

@@ -35,11 +35,13 @@ def read_tables(text: str) -> Reading:
                 time = ["", *before[-400:].split("\n")[:-2]][-1]  # above its top border
                 runs.append(_run(stream.host, time, table, gpus))
                 if len(_ADDRESS_CELL.findall(table, 0, 200_000)) > len(gpus):
-                    unread = ["a broken row of nvidia-smi's table; hand in `nvidia-smi -q -x`"]
+                    unread = [
+                        "a broken row of nvidia-smi's table; add the output of `nvidia-smi -q -x`"
+                    ]
             before = table
     if not runs:
         error = RejectedError if "ERR!" in text else HarmlessError
-        raise error("nvidia-smi's table lists no GPU; hand in all of it")
+        raise error("nvidia-smi's table lists no GPU; add the whole output")
     return Reading(runs, [], unread)
 
 

@@ -164,7 +164,7 @@ def read_gpu_burn(text: str) -> Reading:
         check_count(len(burns), MAX_RUNS_PER_FILE, "runs")
     if not burns:
         raise RejectedError(
-            "the gpu-burn log has no readable progress line and no verdict; hand in all of it",
+            "the gpu-burn log has no readable progress line and no verdict; add the whole output",
             hosts=[stream.host for stream in found if stream.host],
         )
     ids = run_ids(text, [each.lines for each in burns], [each.tested is not None for each in burns])

@@ -104,7 +104,7 @@ def read_nvidia_smi(text: str) -> Reading:
             f"the nvidia-smi capture {faults[0] if faults else 'lists no GPU'}",
             hosts=[capture.host for capture in captures if capture.host],
         )
-    unread = [f"an nvidia-smi capture that {each}; hand in all of it" for each in faults + damages]
+    unread = [f"an nvidia-smi capture that {each}; add all of it" for each in faults + damages]
     return Reading(runs, notes, unread)
 
 
