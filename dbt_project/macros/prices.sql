@@ -15,17 +15,18 @@ with stated as (
     from {{ ref('prices') }} as prices
     inner join {{ markets }} as markets using (priced_id)
     where prices.{{ figure }} is not null
+    {{- ' and ' ~ has_credible_power('prices') if figure == 'declared_power_w' }}
     {{- '\n    union all' if not loop.last }}
     {%- endfor %}
 ),
 
 latest as (
     select * from stated
-    qualify row_number() over (
+    qualify rank() over (
         partition by
             market, figure, {{ offer }},
             regexp_replace(lower(nfc_normalize(source)), '[^\pL\pN]', '', 'g')
-        order by price_date desc, ledger_position desc, source_grade, ordering, source_row
+        order by price_date desc, ledger_position desc
     ) = 1
 ),
 
@@ -44,6 +45,13 @@ select
         order by source_grade, ordering, price_date desc, upload_id, source_row
     ) as place
 from recent
+{%- endmacro %}
+
+{% macro has_credible_power(prices) -%}
+    {{ prices }}.price_id not in (
+        select unused.price_id from {{ ref('unused_prices') }} as unused
+        where unused.is_power_too_low
+    )
 {%- endmacro %}
 
 {# One row per MLPerf result and thing that is priced, however many rows price that. #}

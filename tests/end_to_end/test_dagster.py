@@ -162,7 +162,7 @@ def test_checks_and_staged_columns_say_what_they_are(operator):
     columns = operator.graph.get(key("staged/mlperf")).metadata["dagster/column_schema"].columns
     meanings = {each.name: each.description for each in columns}
     assert all(meanings.values())
-    assert "result_value" in meanings["summary_rows.result_value"]
+    assert meanings["summary_rows.result_value"].startswith("The result, in `unit`.")
     assert "Goes into" not in meanings["summary_rows.framework"]
 
 

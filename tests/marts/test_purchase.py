@@ -111,6 +111,39 @@ def test_a_retracted_quote_gives_way_to_the_next(purchase, tmp_path):
     assert site.one(query, OSS, B300) == 500_000
 
 
+def test_a_mistyped_quote_decides_nothing_and_is_named(purchase, tmp_path):
+    site = purchase.copy(tmp_path / "home")
+    [receipt] = site.store(
+        "accelerator,accelerators,price_usd,declared_power_w,date,source,grade\n"
+        "B300,8,500.000,14000,2026-04-01,Dots,A\n"
+        "B200,8,400k,14.3,2026-04-01,Kilowatts,A\n"
+        "B200,8,0.45M,,2026-04-01,Kilowatts,A\n"
+        "H200,8,280000,700,2026-04-01,One chip,A\n"
+        "H200,8,,9 kW,2026-04-01,Datasheet,B\n"
+        "HGX B300,8,1,,2026-04-01,Board,A\n"
+        "MI355X,16,1,,2026-04-01,Twin,A\n"
+    )
+    assert "Write 500000 or 500" in str(receipt)
+    site.publish()
+    options = _macro(site, [(OSS, "Server", 25_000)], max_power_w=10_000)
+    assert [
+        (each["price_usd"], each["power_w"], each["fits_power"], len(each["quotes"]))
+        for each in (_option(options, chip) for chip in (B300, B200, H200))
+    ] == [(480_000, 14_000, False, 2), (400_000, None, None, 2), (280_000, 9000, True, 1)]
+    text = " ".join(site.cli("plan", f"--need={OSS}:Server:25k", "--max-power=10kW").stdout.split())
+    for expected in (
+        "(Kilowatts): 14.3 W is too little",
+        "(One chip): 700 W is too little",
+        "(Board): HGX B300 is no known chip",
+        f"(Twin): no MLPerf result fits 16x {MI355X}",
+        f"The watts of 8x {H200} are from Datasheet.",
+        "add declared_power_w to a quote",
+    ):
+        assert expected in text
+    assert "HGX B300" not in site.json(*ASKED)["without_results"]
+    assert "cannot use in full: 4" in " ".join(site.json("status")["attention"])
+
+
 def test_a_total_with_an_unknown_part_is_unknown(purchase):
     b300 = _option(_macro(purchase, NEEDS), B300)  # without the price of electricity
     assert (b300["cost_to_own_usd"], b300["break_even_month"], b300["fits_power"]) == (None,) * 3
@@ -136,8 +169,9 @@ def test_a_need_that_is_given_twice_counts_twice(purchase):
     assert _option(_macro(purchase, [(OSS, "Server", 1)] * 2), B300)["systems_needed"] == 2
 
 
-def test_the_only_price_does_not_put_three_times_the_chips_first(purchase):
-    options = purchase.json(*MANY)["options"]
+@pytest.mark.parametrize("terms", [(), ("--max-power=1MW", "--usd-per-kwh=$0.1", "--spare-pct=0%")])
+def test_the_only_price_does_not_put_three_times_the_chips_first(purchase, terms):
+    options = purchase.json(*MANY, *terms)["options"]
     assert [each["accelerator"] for each in options if each["price_basis"] == "system"] == [L40S]
     assert [(each["accelerator"], each["accelerators_needed"]) for each in options[-2:]] == [
         (L40S, 248),
@@ -154,7 +188,7 @@ def test_the_table_leads_with_what_a_buyer_would_consider(purchase):
         f"16x {GB300} [slice of a rack]",
         f"72x {GB300}",
         "4x NVIDIA GB200",
-        f"16x {B200}",
+        f"8x {B200}",
         f"8x {L40S}",
     ]
     assert "5 of 11 options; --all shows the rest" in purchase.cli(*MANY).stdout

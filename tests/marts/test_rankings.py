@@ -7,8 +7,8 @@ from benchledger.core.errors import UsageError
 from tests.support.needs import shared
 from tests.support.rounds import (
     LLAMA,
-    OLDER_CHIPS,
     OSS,
+    OTHER_ROUNDS_CHIPS,
     QWEN,
     STRICT,
     ranking,
@@ -219,7 +219,7 @@ def test_submitters_and_chips_have_one_name_beside_the_published_one(rounds):
         ("Supermicro_RedHat", "RedHat_Supermicro", "Supermicro_RedHat"),
     ]
     names = dict(rounds.rows("select name, accelerator from accelerator_names where is_mapped"))
-    assert {name: names[name] for name in OLDER_CHIPS} == OLDER_CHIPS
+    assert {name: names[name] for name in OTHER_ROUNDS_CHIPS} == OTHER_ROUNDS_CHIPS
     assert rounds.rows(
         "select accelerator, memory_gb, fp8_tflops from accelerators"
         " where accelerator like '%B300' order by 1"

@@ -15,7 +15,7 @@ from tests.support.needs import shared
 from tests.support.repos import Repo
 from tests.support.training import (
     LLAMA,
-    OLDER_CHIPS,
+    OTHER_ROUNDS_CHIPS,
     event,
     log,
     submission,
@@ -64,6 +64,7 @@ def test_a_result_is_the_mean_without_the_fastest_and_the_slowest(trained, platf
         ("broken", "an event is not valid JSON"),
         ("slow-start", "its initialization took too long"),
         ("open-slow", "its initialization took too long"),
+        ("misdated", "its run_start is days before its init_start"),
         ("two-in-one", "its log holds several runs"),
     ],
 )
@@ -137,7 +138,7 @@ def test_the_path_and_the_system_file_name_a_system(trained):
     assert trained.rows(
         "select organization, benchmark, accelerator from training_results"
         " where published_benchmark = 'gnn' order by platform"
-    ) == [("Quanta_Cloud_Technology", "rgat", chip) for chip in OLDER_CHIPS.values()]
+    ) == [("Quanta_Cloud_Technology", "rgat", chip) for chip in OTHER_ROUNDS_CHIPS.values()]
     assert trained.rows("select name from unmapped_names where kind = 'accelerator'") == [
         ("Acme Z9",)
     ]
@@ -155,6 +156,7 @@ def test_doubts_are_named(trained):
             "reused_runs",
             f"3 of its 3 runs were filed in v5.0, under Acme/results/reused/{LLAMA}",
         ),
+        ("shrunk", "scaled_down", "its scaling factor, 0.5, shortens its time"),
         *(
             (
                 own,
@@ -210,6 +212,7 @@ def test_gpu_hours_are_priced_by_the_user_s_quote_or_else_the_market(trained):
         "https://gpurentalprices.com",
         "doubt: reused_runs",
         "none: reused runs",
+        "| 22 (Acme, v5.0, ",
         "evaluated every 18,432 sequences",
         "* Derived from MLPerf results",
         "--all shows the rest",

@@ -85,6 +85,7 @@ def _fill(site, folder):
         _served("Acme", LLAMA, 33_000, L40S),
         _served("Acme", LLAMA, 500, "NVIDIA Jetson AGX Thor", 1),
         *(_served("Acme", LLAMA, 12_500 * count, B200, count) for count in (8, 16, 32, 64)),
+        _served("Bolt", LLAMA, 100_000, B200),  # the usual server
         *(_served("Acme", LLAMA, 12_500 * count, GB300, count) for count in (4, 8, 16, 72)),
         _served("Acme", LLAMA, 50_000, "NVIDIA GB200", 4) | {"SystemName": "GB200 NVL4"},
     ]

@@ -54,7 +54,7 @@ NEW_ROUND = (
     "release,model,scenario,metric,limit_ns\nv9.0,new-1t,Server,ttft,1000\n",
 )
 # Spellings of v4.1 and of SAIB, which no file at hand has.
-OLDER_CHIPS = {
+OTHER_ROUNDS_CHIPS = {
     "AMD Instinct MI300X-NPS1-SPX-192GB-750W": "AMD Instinct MI300X",
     "AMD MI300X-NPS1-SPX-192GB-750W": "AMD Instinct MI300X",
     "NVIDIA H200-SXM-141GB-CTS": "NVIDIA H200 SXM",
@@ -81,7 +81,7 @@ def _v5_1():
     rows = [result("Returner", "box", "mixtral-8x7b", "Offline", 50_000)]
     rows += [
         result("Old", f"box{number}", "retinanet", "Offline", 100 + number, chip, **SAMPLES)
-        for number, chip in enumerate(OLDER_CHIPS)
+        for number, chip in enumerate(OTHER_ROUNDS_CHIPS)
     ]
     return _release([], rows)
 

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import zlib
 
 import pytest
@@ -19,12 +20,15 @@ PRICES = """\
 accelerator,accelerators,price_usd_per_hour,price_date,source,source_grade
 GB200,4,36,2026-03-01,a made-up quote,B
 """
-OLDER_CHIPS = {
+OTHER_ROUNDS_CHIPS = {
     "H100 NVL Tensor Core GPU (PCIe)": "NVIDIA H100 NVL",
     "NVIDIA H100 80GB HBM3": "NVIDIA H100 SXM",
     "NVIDIA A100 - PCIe - 80 GB": "NVIDIA A100 PCIe 80GB",
     "TPU-trillium": "Google TPU v6",
     "TPU-v5p": "Google TPU v5p",
+    "TPU7x (Ironwood)": "Google TPU7x",
+    "NVIDIA Rubin GPU": "NVIDIA VR200",
+    "NVIDIA Hopper GPU (GH200)": "NVIDIA GH200 96GB",
 }
 
 
@@ -128,7 +132,7 @@ def _v4_1():
     apart = ("FID", 80, 1), ("CLIP", 0.1, 1), ("FID", 95, 2), ("CLIP", 0.2, 2)
     files = stamped | submission("images", _images(*passing), SD)
     files |= submission("images-apart", _images(*apart), SD)
-    for number, chip in enumerate(OLDER_CHIPS):
+    for number, chip in enumerate(OTHER_ROUNDS_CHIPS):
         runs = scored(0.72, *range(1, 11))
         files |= submission(f"chip{number}", runs, "gnn", "QCT", accelerator_model_name=chip)
     return files
@@ -162,6 +166,7 @@ def _v5_1():
         "missed": {"runs": (10, *scored(5.61, 1), 15)},
         "broken": {"runs": (10, broken, 15)},
         "slow-start": {"runs": (10, {"minutes": 11, "init_minutes": 30}, 15)},
+        "misdated": {"runs": (10, re.sub(r'\d+(?=, "key": "run_start")', "0", log(11, 5)), 15)},
         "two-in-one": {"runs": (10, log(11) + log(11, 10**6), 15)},
         "open": {"runs": (10, {"minutes": 11, "init_minutes": 239, "score": 9}, 15)}
         | {"division": "open"},
@@ -174,6 +179,7 @@ def _v5_1():
         "copied": {"runs": [log(7, 77)] * 3, "status": "Preview"},
         "scaled": {"status": "Available cloud"},
         "unscalable": {},
+        "shrunk": {"runs": scored(0.925, *range(1, 11)), "benchmark": LORA},
         "big": {"runs": (1, 2, 3), "number_of_nodes": 64, "status": "available"},
         "rack": {"number_of_nodes": "18", "accelerators_per_node": 4}
         | {"accelerator_model_name": "NVIDIA Blackwell GPU (GB200)"},
@@ -192,6 +198,7 @@ def _v5_1():
         | nameless
         | {
             f"Acme/results/scaled/{LLAMA}/scaling.json": '{"scaling_factor": 1.05}',
+            f"Acme/results/shrunk/{LORA}/scaling.json": '{"scaling_factor": 0.5}',
             f"Acme/results/unscalable/{LLAMA}/scaling.json": '{"scaling_factor": 0}',
             f"Acme/results/median/{LLAMA}/notes.txt": log(1),
             f"Acme/results/median/{LLAMA}/result_0.sh": log(1),

@@ -11,7 +11,10 @@ def attention(home: Home, settings: Settings, contents: Contents | None) -> list
     items = source_problems(home, settings)
     if contents and contents.rejections:
         count = len(contents.rejections)
-        items.append(f"Inputs with rejected files or rows: {count:,}; see `benchledger status`.")
+        items.append(
+            f"Uploads and releases with rejected files or rows: {count:,};"
+            " see `benchledger status`."
+        )
     items += contents.concerns if contents else []
     if contents and contents.replaced_values:
         items.append(replaced_values(contents))

@@ -40,8 +40,9 @@ def changes(warehouse: Warehouse, release: str | None) -> View:
         )
         blocks += [
             f"MLPerf {first['suite']} {first['release']}, {first['from_revision'][:8]} to"
-            f" {first['to_revision'][:8]}: {counts['added']} results added,"
+            f" {first['to_revision'][:8]}: {counts['added']} result{'s' * (counts['added'] != 1)}"
+            " added,"
             f" {counts['removed']} removed, {counts['changed']} changed.",
             table(lines, columns),
         ]
-    return View(rows, blocks or ["No stored revision differs from the one before it."])
+    return View(rows, blocks or ["No stored revision of MLPerf differs from the one before it."])

@@ -30,12 +30,12 @@ def explain_training(warehouse: Warehouse, result_id: str) -> dict[str, Record |
             "permalink": last["source_url"],
             "seen_in_commits": [each["revision"][:8] for each in history],
         },
+        "doubts": detail("training_doubts", "kind, message, compared_result_id"),
         "runs": detail("training_runs", "run_name, minutes, fate, failure, energy_j, started_at"),
         "files": {
             _short_name(file["path"], last): f"{file['path']} sha256:{file['sha256']}"
             for file in files
         },
-        "doubts": detail("training_doubts", "kind, message, compared_result_id"),
         "changes": detail(
             "training_changes",
             "left(to_revision, 8) as commit, change, field, old_value, new_value",

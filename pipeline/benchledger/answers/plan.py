@@ -21,6 +21,8 @@ LEFT_OUT = (
     " use. Left out: cooling, space, staff, network, storage, support, financing and resale value."
 )
 SLICE = "A slice of a rack was measured on part of one. It can be rented, but seldom bought."
+NO_WATTS = "Where kW are unknown, add declared_power_w to a quote to see whether it fits."
+OLD_QUOTE_DAYS = 180
 FEWEST_SHOWN = 4
 METRICS = {"ttft": "time to first token", "tpot": "time per output token", "latency": "latency"}
 _FILTERS = """
@@ -66,11 +68,13 @@ def plan(
             *remarks.rule_notes(shown),
             *(remarks.doubt_note(each) for each in doubts if each["result_id"] in ids),
             *remarks.ambiguous_prices(warehouse, ids),
+            *warehouse.column(remarks.UNUSED_PRICES),
         ],
         [*dict.fromkeys(map(_limits_note, questions, limits)), ASSUMPTION],
         [
             *rents.notes([market[i] for each in shown if (i := each["hourly_price_id"]) in market]),
             *_caveats(warehouse, shown, terms),
+            *_input_notes(shown),
         ],
         [mlcommons.DERIVED] if shown else [],
     ]
@@ -183,6 +187,23 @@ def _lacking_notes(lacking: list[Record]) -> list[str]:
     ]
 
 
+def _input_notes(options: list[Record]) -> list[str]:
+    """Watts that are not those of the quote, and quotes that have probably lapsed."""
+    notes = []
+    for option in options:
+        system = f"{option['total_accelerators']}x {option['accelerator']}"
+        for each in option["workloads"]:
+            is_declared = each["power_basis"].startswith("declared")
+            if is_declared and each["power_source"] != option["price_source"]:
+                notes.append(f"The watts of {system} are from {each['power_source']}.")
+        for quote in option["quotes"]:
+            age_days = (date.today() - quote["price_date"]).days
+            is_used = quote["price_id"] in (option["price_id"], option["hourly_price_id"])
+            if is_used and age_days > OLD_QUOTE_DAYS:
+                notes.append(f"Quote {quote['price_id'][:8]} is {age_days} days old.")
+    return list(dict.fromkeys(notes))
+
+
 def _caveats(warehouse: Warehouse, options: list[Record], terms: Terms) -> list[str]:
     if not options:
         return []
@@ -206,7 +227,8 @@ def _caveats(warehouse: Warehouse, options: list[Record], terms: Terms) -> list[
             not any_has("price_usd")
         ),
         remarks.CHIPS_ONLY: any("chips only" in each[name] for each in options for name in bases),
-        "Unmarked kW are as declared with the prices, and not measured.": any(
+        NO_WATTS: bool(terms.max_power_w) and any(each["power_w"] is None for each in options),
+        "Unmarked kW are declared, and not measured.": any(
             each["power_basis"] == "declared" for each in options
         ),
         SLICE: any_has("is_rack_slice"),

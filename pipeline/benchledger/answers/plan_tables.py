@@ -8,7 +8,10 @@ from benchledger.answers.view import Block, Heading, table
 from benchledger.core.connection import Record, Rows, Warehouse
 from benchledger.core.output import dollars, fixed, rounded, terminal_text
 
-ORDER = "Known costs come first, cheapest first, unless they take over twice the fewest chips."
+ORDER = (
+    "Options with your prices come first, then market rents, each cheapest first. Those that need"
+    " far more chips, or too much power, come last."
+)
 _MARKS = {
     "doubted_results": "doubted",
     "renamed_results": "renamed",

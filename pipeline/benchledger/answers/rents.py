@@ -7,7 +7,8 @@ from benchledger.core.connection import Record, Rows, Warehouse
 
 CREDIT = (
     "Rents are medians of providers' lowest firm offers, scraped (grade D) by gpurentalprices.com"
-    " (https://gpurentalprices.com) and licensed under CC BY 4.0. Some omit the host."
+    " (https://gpurentalprices.com) and licensed under CC BY 4.0. Some cover only the GPU, not its"
+    " host."
 )
 OLD_AFTER_DAYS = 14
 

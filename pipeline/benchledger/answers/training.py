@@ -16,6 +16,7 @@ COMPUTED = (
 )
 OPEN = "The open division may change the model and the target, so it has no ranks."
 SCALED = "A factor after the runs is the penalty for converging sooner than the reference."
+WIDER = "--availability all and --division all also show previews and the open division."
 RESULTS_SHOWN = 5
 _RANKING = """
     from training_ranking(
@@ -58,12 +59,14 @@ def training(warehouse: Warehouse, question: Question, *, is_whole: bool = False
         " order by release desc, accelerator, total_accelerators",
         "gains": f"from training_gains where {_CHOSEN} and {sized}"
         " order by release desc, accelerator, total_accelerators",
-        "not_ranked": "select result_id, release, result_path, coalesce(problem, 'no system file"
-        " gives its size, division and availability') as problem from training_results"
+        "not_ranked": "select result_id, release, result_path, coalesce(problem, 'its system file"
+        " is missing, or lacks its size, division or status') as problem from training_results"
         f" where {_CHOSEN} and {sized} and (problem is not null or total_accelerators is null"
         " or division is null or availability is null) order by release, result_path",
     }
+    ids = {row["result_id"] for row in results}
     found = {name: warehouse.records(query, asked) for name, query in parts.items()}
+    found["not_ranked"] = [row for row in found["not_ranked"] if row["result_id"] not in ids]
     most = None if is_whole or asked["accelerators"] else RESULTS_SHOWN
     groups = [
         list(members)
@@ -73,7 +76,7 @@ def training(warehouse: Warehouse, question: Question, *, is_whole: bool = False
     ]
     shown = [row for group in groups for row in group[:most]]
     market = rents.cited(warehouse, (row["price_id"] for row in shown))
-    blocks: list[Block] = [f"No result of {asked['benchmark']} meets these filters."]
+    blocks: list[Block] = [f"No result of {asked['benchmark']} meets these filters. {WIDER}"]
     if results:
         cut = f" These are {len(shown)} of {len(results)}; --all shows the rest."
         releases = ", ".join(sorted({row["release"] for row in results}))
@@ -86,7 +89,7 @@ def training(warehouse: Warehouse, question: Question, *, is_whole: bool = False
     notes += [
         *[SCALED] * any(row["scaling_factor"] for row in shown),
         *[OPEN] * any(row["division"] == "open" for row in shown),
-        *remarks.rule_notes(shown),
+        *(note for note in remarks.rule_notes(shown) if note not in blocks),
         *doubt_notes(doubts(warehouse, shown)),
         *_price_notes(shown, market),
         *[remarks.RENAMED] * any(row["renames"] for row in shown),
@@ -193,21 +196,26 @@ def _scaling(steps: list[Record]) -> list[Block]:
 
 
 def gain_blocks(gains: list[Record]) -> list[Block]:
+    def result(row: Record, prefix: str = "") -> str:
+        facts = row[f"{prefix}organization"], row[f"{prefix}release"], row[f"{prefix}result_id"][:8]
+        is_preview = prefix and row["from_availability"] == "preview"
+        marks = ", ".join([*facts, "preview"] if is_preview else facts)
+        return f"{rounded(row[f'{prefix}minutes'])} ({marks})"
+
     lines = [
         [
             row["benchmark"],
             f"{row['total_accelerators']}x {row['accelerator']}",
-            f"{rounded(row['from_minutes'])} ({row['from_release']})",
-            f"{rounded(row['minutes'])} ({row['release']})",
+            result(row, "from_"),
+            result(row),
             "none: reused runs"
             if row["is_reused"]
             else percent(row["gain_pct"], "+") + ", not like for like" * bool(row["caveats"]),
-            row["result_id"][:8],
         ]
         for row in gains
     ]
-    header = ["benchmark", "system", "minutes before", "now", "speed gained*", "id"]
-    title = Heading("Gains in training on the same hardware")
+    header = ["benchmark", "system", "best minutes before", "now", "speed gained*"]
+    title = Heading("Gains in training on the same hardware, from any submitter")
     return [title, Rows(header, lines), *remarks.rule_notes(gains)] if lines else []
 
 

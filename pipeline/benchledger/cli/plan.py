@@ -1,7 +1,8 @@
 """The command that plans a purchase."""
 
+import contextlib
 import re
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,7 +14,6 @@ from benchledger.cli.options import (
     MaxTpot,
     MaxTtft,
     option,
-    positive,
 )
 from benchledger.core.errors import UsageError
 from benchledger.warehouse.published import open_warehouse
@@ -50,10 +50,19 @@ def _need(typed: str) -> tuple[str, str, float]:
     return parts[0], parts[1], _figure(parts[2], "--need")
 
 
-def _not_negative(value: float | None) -> float | None:
-    if value is not None and not 0 <= value < 1e18:
-        raise typer.BadParameter("it must be a number of 0 or more.")
-    return value
+def _term(text: str, *, may_be_zero: bool = False) -> Any:
+    """An option for a number, which may be typed with its $ or %."""
+
+    def read(typed: str | float) -> float:
+        with contextlib.suppress(ValueError):
+            value = float(str(typed).strip().removeprefix("$").removesuffix("%"))
+            if 0 < value < 1e18 or (value == 0 and may_be_zero):
+                return value
+        raise typer.BadParameter(
+            f"it must be a number {'of 0 or more' if may_be_zero else 'above 0'}."
+        )
+
+    return option(text, parser=read, metavar="N")
 
 
 @commands.command(
@@ -71,16 +80,16 @@ def plan(
         str | None, option("The total needed, in the benchmark's unit.", metavar="N")
     ] = None,
     spare_pct: Annotated[
-        float, option("Size each workload for this much more.", callback=_not_negative)
+        float, _term("Size each workload for this much more.", may_be_zero=True)
     ] = 0,
     max_power: Annotated[
         str | None, option("The limit for all systems, such as 200000 or 200kW.", metavar="WATTS")
     ] = None,
-    years: Annotated[float, positive("The time that the costs cover. Default: 3.")] = 3,
+    years: Annotated[float, _term("The time that the costs cover. Default: 3.")] = 3,
     usd_per_kwh: Annotated[
-        float | None, option("The price of electricity.", callback=_not_negative)
+        float | None, _term("The price of electricity.", may_be_zero=True)
     ] = None,
-    utilization_pct: Annotated[float, positive("The share of hours in use. Default: 100.")] = 100,
+    utilization_pct: Annotated[float, _term("The share of hours in use. Default: 100.")] = 100,
     max_ttft_ms: MaxTtft = None,
     max_tpot_ms: MaxTpot = None,
     chip: Chips = None,

@@ -53,7 +53,8 @@ def _to_digits(value: float, digits: int) -> str:
 
 
 def dollars(value: float) -> str:
-    return f"${_to_digits(value, 3) if value < 1 else fixed(value, 2 if value < 1000 else 0)}"
+    text = _to_digits(value, 3) if value < 1 else fixed(value, 2 if value < 1000 else 0)
+    return f"${text}0" if text[-2:-1] == "." else f"${text}"
 
 
 def percent(value: float, sign: str = "") -> str:

@@ -16,6 +16,9 @@ _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+(\{other}\d+)?")
     for mark, other in ((",", "."), (".", ","))
 }
+_SCALED = re.compile(r"(?is)(.*?)([km]?)w?")
+_SCALES = {"": 1, "k": 1e3, "m": 1e6}
+_THOUSANDTHS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _NUMERIC_DATE = re.compile(r"(\d{1,2})([/.-])(\d{1,2})\2(\d{4}|\d{2})\b")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
@@ -71,6 +74,17 @@ class Conventions:
             raise ValueError("is not a number")
         if not math.isfinite(value := float(digits)):
             raise ValueError("is not a finite number")
+        return value
+
+    def amount(self, text: str) -> float:
+        """Dollars or watts, which nobody states in thousandths."""
+        figure, scale = _SCALED.fullmatch(text).groups()  # type: ignore[union-attr]
+        value = self.number(figure) * _SCALES[scale.lower()]
+        if value < 1000 and _THOUSANDTHS.fullmatch(_DECORATION.sub("", figure)):
+            raise ValueError(
+                "is ambiguous: its separator could mark thousands or decimals."
+                f" Write {value * 1000:.0f} or {value:g}"
+            )
         return value
 
     def whole_number(self, text: str) -> int:

@@ -38,7 +38,7 @@ def read_rows(table: Table) -> Parsed:
         for name, position in positions.items():
             cell = cells[position] if position < len(cells) else None
             try:
-                row[name] = _read_cell(cell, types[name], readers[types[name]])
+                row[name] = _read_cell(cell, types[name], readers[name])
             except ValueError as error:
                 parsed.reject(number, name, f"{str(cell).strip()[:60]!r} {error}")
                 break
@@ -79,7 +79,7 @@ def _locate_columns(table: Table) -> dict[str, int]:
 
 def _cell_readers(
     table: Table, positions: dict[str, int], types: dict[str, type]
-) -> dict[type, Callable[[str], Any]]:
+) -> dict[str, Callable[[str], Any]]:
     def texts(*wanted: type) -> set[str]:
         chosen = [position for name, position in positions.items() if types[name] in wanted]
         cells = (row[position] for row in table.rows for position in chosen if position < len(row))
@@ -88,7 +88,7 @@ def _cell_readers(
     conventions = Conventions.infer(texts(float), texts(date, datetime), table.delimiter)
     # A long table repeats its days, and reading one costs more than the rest of its row.
     moment = functools.cache(conventions.moment)
-    return {
+    by_type: dict[type, Callable[[str], Any]] = {
         str: str,
         bool: truth,
         int: functools.cache(conventions.whole_number),
@@ -96,6 +96,8 @@ def _cell_readers(
         datetime: moment,
         date: lambda text: moment(text).date(),
     }
+    amounts = dict.fromkeys(table.layout.amounts, functools.cache(conventions.amount))
+    return {name: by_type[each] for name, each in types.items()} | amounts
 
 
 def _read_cell(cell: Any, python_type: type, read: Callable[[str], Any]) -> Any:

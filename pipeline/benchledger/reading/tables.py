@@ -39,6 +39,8 @@ class Layout:
     first_row: int = 1
     unless: Sequence[str] = ()
     """Headers that show a table to be another source's, although it has the signature."""
+    amounts: Sequence[str] = ()
+    """Columns of whole dollars or watts, where `500k` is a number and `500.000` is ambiguous."""
 
     def matches(self, header: Iterable[str]) -> bool:
         return self.matches_keys(set(map(header_key, header)))

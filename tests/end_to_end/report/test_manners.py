@@ -10,7 +10,7 @@ from tests.support.pages import PHONE_PX, figure_in
 from tests.support.rounds import DEEPSEEK, GB300, LLAMA, OSS
 
 pytestmark = pytest.mark.xdist_group("report")  # one browser
-FIGURES = [0.0, 0.04, 0.0005, 0.12345, 0.15, 2.295, 12.125, 99.995, 999.95, 1000.5, 107_246.5]
+FIGURES = [0.0, 0.04, 0.0005, 0.12345, 0.15, 0.5, 2.295, 12.125, 99.995, 999.95, 1000.5, 107_246.5]
 
 
 def test_the_page_and_the_commands_round_alike(reader, home):
@@ -81,7 +81,7 @@ def test_today_dates_its_changes_and_names_the_failing_gpu(reader, sample):
 def test_a_table_can_be_sorted_and_every_tab_hit(reader, home):
     page = reader.open(home, part="choosing", model=OSS, scenario="Server")
     if reader.width == PHONE_PX:
-        reader.choose("ranking", "Sort Full ranking", "Per chip*, falling")
+        reader.choose("ranking", "Sort by", "Per chip*, falling")
         boxes = [each.bounding_box() for each in page.locator(".tabs a").all()]
         assert min(min(box["width"], box["height"]) for box in boxes) >= 44
         assert len({box["y"] for box in boxes}) == 1

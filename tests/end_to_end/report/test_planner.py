@@ -52,7 +52,8 @@ def test_the_page_gives_the_memo_and_repeats_its_figures(reader, purchase):
     assert costs[0]["To own*"] == "$3,540,281 $0.0891 per million tokens"
     assert costs[0]["Owning breaks even*"] == "month 16"
     assert "3 providers on 2026-03-09" in costs[0]["Hourly price"]
-    assert explained(purchase, costs[0]["Hourly price"][:8])[0] == "rental_prices"
+    rent_id = costs[0]["Hourly price"].removeprefix("$64.00 a system ")[:8]
+    assert explained(purchase, rent_id)[0] == "rental_prices"
     quotes = reader.rows("quotes")
     assert [row["From"] for row in quotes] == ["Vendor B", "Vendor A", "Vendor C"]
     assert {explained(purchase, row["Source"])[0] for row in quotes} == {"prices"}
@@ -93,6 +94,14 @@ def test_a_dot_before_three_digits_is_not_guessed(reader, purchase):
     page = reader.open(purchase, part="choosing", model=OSS, throughput="500.000")
     assert "could mark thousands or decimals" in page.inner_text("#plan")
     assert reader.rows("plan") == []
+
+
+def test_a_term_may_be_typed_with_its_unit(reader, purchase):
+    terms = {"max_kw": "60kW", "usd_per_kwh": "$0.12", "utilization_pct": "70 %"}
+    page = reader.open(purchase, part="choosing", model=OSS, throughput="500k", **terms)
+    assert page.inner_text("#plan-terms").endswith(
+        "within 60 kW. Costs are over 3 years, at 70% utilization and $0.12 per kWh."
+    )
 
 
 def test_an_option_s_sources_are_the_results_behind_its_median(reader, purchase):

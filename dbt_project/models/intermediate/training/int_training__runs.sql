@@ -22,6 +22,7 @@ logs as (
         files.run_stop_ms,
         (files.run_stop_ms - files.run_start_ms) / 60000 as minutes,
         (files.init_stop_ms - files.init_start_ms) / 60000 as init_minutes,
+        (files.init_start_ms - files.run_start_ms) / 86400000 as days_before_init,
         files.has_several_runs,
         files.stated_status,
         files.broken_events,
@@ -76,6 +77,7 @@ judged as (
             when logs.run_stop_ms is null then 'it has no run_stop'
             when logs.has_several_runs then 'its log holds several runs'
             when not coalesce(logs.minutes > 0, false) then 'it has no run_start before its stop'
+            when logs.days_before_init > 1 then 'its run_start is days before its init_start'
             when logs.init_minutes >= if(logs.is_open, 240, 30)
                 then 'its initialization took too long'
             when not logs.is_open and logs.rules_round is not null and converged.sha256 is null

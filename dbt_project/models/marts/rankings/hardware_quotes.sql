@@ -52,7 +52,8 @@ select
     case when quotes.{{ place }} is not null then prices.{{ name }} * quotes.quantity end
         as {{ name }},
     {%- endfor %}
-    prices.declared_power_w * quotes.quantity as declared_power_w,
+    case when {{ has_credible_power('prices') }} then prices.declared_power_w * quotes.quantity end
+        as declared_power_w,
     {{ price_basis('prices') }} as price_basis,
     prices.organization,
     prices.platform,

@@ -619,6 +619,31 @@ models:
           The different systems that the row's name fits, until a later row settles it. Such a row
           gives no figures.
 
+  - name: unused_prices
+    description: >-
+      One row per uploaded price that no plan can use, or whose watts are ignored, with the reason.
+    data_tests:
+      - unique_key:
+          name: unused_prices_key
+          description: No two rows share price_id.
+          arguments: {columns: [price_id]}
+    columns:
+      - name: price_id
+        data_type: varchar
+        description: The row of `prices`, for `explain` and `retract`.
+      - name: source
+        data_type: varchar
+        description: Who gave the price.
+      - name: is_power_too_low
+        data_type: boolean
+        description: True if only its watts are ignored.
+      - name: is_latest
+        data_type: boolean
+        description: False if its source has a later row for the same thing.
+      - name: reason
+        data_type: varchar
+        description: Why, and what to do.
+
   - name: hardware_quotes
     description: >-
       One row per chip and system size with MLPerf Inference results, and current price row that fits
@@ -698,8 +723,8 @@ models:
 
   - name: mlperf_anomalies
     description: >-
-      One row per closed result and kind of doubt. A doubt is no accusation, and removes the result
-      from no ranking. A plan takes it only where there is no other.
+      One row per closed result and kind of doubt. A doubted result is unusual, but may be right. It
+      stays in the rankings; a plan uses it only where there is no other.
     data_tests:
       - unique_key:
           name: mlperf_anomalies_key

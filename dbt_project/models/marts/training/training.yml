@@ -249,8 +249,8 @@ models:
 
   - name: training_doubts
     description: >-
-      One row per Training result and kind of doubt. A doubt is no accusation, and removes no
-      result.
+      One row per Training result and kind of doubt. A doubted result may be right, and stays in
+      the rankings.
     data_tests:
       - unique_key:
           name: training_doubts_key
@@ -262,7 +262,7 @@ models:
         data_type: varchar
         description: >-
           `reused_runs` of an earlier round, the `same_runs` under two systems, `repeated_runs` in
-          one folder, `assumed_rules` or `partial_power`.
+          one folder, `scaled_down`, `assumed_rules` or `partial_power`.
       - name: message
         data_type: varchar
         description: The doubt in words.
@@ -319,6 +319,12 @@ models:
       - name: from_release
         data_type: varchar
         description: The earlier round.
+      - name: from_organization
+        data_type: varchar
+        description: The submitter of the earlier result, which may be another one.
+      - name: from_availability
+        data_type: varchar
+        description: Whether the earlier system was `available`, a `preview` or `rdi`.
       - name: from_minutes
         data_type: double
         description: Its best time.

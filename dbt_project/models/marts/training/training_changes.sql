@@ -2,7 +2,8 @@ with history as (
     select
         *,
         to_json(struct_pack(
-            minutes, energy_j, problem, runs, failed_runs, scaling_factor, division,
+            minutes := round(minutes, 9), energy_j := round(energy_j, 3),
+            problem, runs, failed_runs, scaling_factor, division,
             published_status, system_name, published_accelerator, nodes, accelerators_per_node,
             host_processor, framework
         )) as published

@@ -48,10 +48,17 @@ doubts as (
     union all by name
     select
         result_id,
+        'scaled_down' as kind,
+        format('its scaling factor, {}, shortens its time', scaling_factor) as message
+    from results
+    where scaling_factor < 1
+    union all by name
+    select
+        result_id,
         'partial_power' as kind,
         case
             when any_value(results.energy_j) is null
-                then 'its energy is unknown, as a power log is missing or unreadable'
+                then 'its energy is unknown, as a power log is missing, cut short or unreadable'
             when bool_or(runs.has_uncounted_switch)
                 then 'its energy leaves out the switches, whose logs give no estimate'
         end as message

@@ -16,6 +16,8 @@ select
     later.minutes,
     later.result_id,
     earlier.release as from_release,
+    earlier.organization as from_organization,
+    earlier.availability as from_availability,
     earlier.minutes as from_minutes,
     earlier.result_id as from_result_id,
     reused.result_id is not null as is_reused,

@@ -5,7 +5,8 @@ with candidates as (
     where accelerator_kind = 'single' and chips is null
     union
     select accelerator from {{ ref('prices') }}
-    where accelerator is not null and chips is null
+    semi join {{ ref('accelerators') }} using (accelerator)
+    where chips is null
     union
     select unnest(chips::varchar[]) as accelerator
 ),

@@ -170,23 +170,32 @@ ordered as (
         *,
         row_number() over (
             order by
-                not is_complete, fits_power is false, fits_power is null, is_oversized asc,
+                not is_complete, fits_power is false, is_oversized asc, fits_power is null,
                 cost_kind asc nulls last, round(cost_usd, 2) asc, is_rack_slice asc, all_chips asc,
                 all_systems asc, accelerator asc, total_accelerators asc
         ) as place,
-        price_basis = 'system' or hourly_price_basis = 'system' as is_quoted
+        price_basis = 'system' or hourly_price_basis = 'system' as is_quoted,
+        all_chips <= 1.25 * min(all_chips) over (
+            partition by accelerator, is_rack_slice, fits_power is false
+        ) as is_right_size
     from judged
 ),
 
--- A buyer considers what was quoted, and each chip in one size and as a slice of a rack.
+-- A buyer considers the best option, what was quoted, and each chip's usual server: of the sizes
+-- that waste few chips, the one with the most results. Its best slice of a rack too.
 candidates as (
     select
         *,
         is_complete and (
-            is_quoted
+            place = 1 or is_quoted
             or count(*) filter (is_complete) over () <= 10
             or (
-                row_number() over (partition by accelerator, is_rack_slice order by place) = 1
+                row_number() over (
+                    partition by accelerator, is_rack_slice
+                    order by
+                        not is_complete, fits_power is false, is_right_size desc,
+                        case when not is_rack_slice then results end desc, place asc
+                ) = 1
                 and all_chips <= 5 * min(all_chips) over (partition by fits_power is false)
             )
         ) as is_candidate

@@ -89,14 +89,17 @@ priced as (
         purchase.price_date,
         purchase.price_id,
         {{ hourly_price('own', 'rents', 'options.total_accelerators') }} as hourly,
-        -- The system that is priced may have no result in this benchmark.
-        coalesce(options.watts, case
-            when purchase.price_basis = 'system' and purchase.declared_power_w is not null
+        -- Unless they were measured, the watts are best known to whoever quoted the system.
+        case
+            when
+                purchase.price_basis = 'system' and purchase.declared_power_w is not null
+                and coalesce(options.watts.basis, '') <> 'measured'
                 then struct_pack(
                     amount := purchase.declared_power_w, basis := 'declared',
                     source := purchase.source
                 )
-        end) as power
+            else options.watts
+        end as power
     from options
     left join {{ ref('hardware_quotes') }} as purchase
         on

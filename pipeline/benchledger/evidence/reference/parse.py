@@ -20,11 +20,14 @@ _PRICE_SPELLINGS = {
 # An order may have columns for its vendor and price too.
 _ORDER = ["order_name"]
 _FIGURES = ("price_usd", "price_usd_per_hour", "launch_price_usd", "declared_power_w")
+_AMOUNTS = ("price_usd", "launch_price_usd", "declared_power_w")
 _NO_SPECIFICATION = {"accelerator", "vendor", "source", "notes"}
 _EARLIEST_ZONE = timedelta(hours=14)
 LAYOUTS = (
     *(
-        Layout("price table", schema.Price, [figure], _PRICE_SPELLINGS, unless=_ORDER)
+        Layout(
+            "price table", schema.Price, [figure], _PRICE_SPELLINGS, unless=_ORDER, amounts=_AMOUNTS
+        )
         for figure in _FIGURES
     ),
     Layout("accelerator aliases", schema.AcceleratorAlias, ["alias", "accelerator"]),

@@ -11,7 +11,10 @@ SOURCE = Source(
     concerns={
         "Prices left out, as they fit several system sizes: {}; see `benchledger status`.": (
             "from unmapped_names where kind = 'ambiguous price'"
-        )
+        ),
+        "Prices that plans cannot use in full: {}; see the table `unused_prices`.": (
+            "from unused_prices where is_latest"
+        ),
     },
     needs_admin=True,
 )

@@ -18,7 +18,8 @@ const number = (value) =>
   value == null ? UNKNOWN : (Math.abs(value) < 1000 ? SMALL : WHOLE).format(value);
 const percent = (value) => (value == null ? UNKNOWN : `${TENTHS.format(value)}%`);
 const signedPercent = (value) => (value >= 0.05 ? "+" : "") + percent(value);
-const dollars = (value) => `$${(value < 1 ? SMALLER : value < 1000 ? CENTS : WHOLE).format(value)}`;
+const dollars = (value) =>
+  `$${(value < 1 ? SMALLER : value < 1000 ? CENTS : WHOLE).format(value)}`.replace(/\.\d$/, "$&0");
 const counted = (count, noun) => `${WHOLE.format(count)} ${noun}${count === 1 ? "" : "s"}`;
 const day = (moment) => moment?.slice(0, 10) ?? UNKNOWN;
 const joined = (...parts) => parts.filter(Boolean).join(" · ");

@@ -108,7 +108,11 @@ function costColumns() {
     ),
     numberColumn("Owning breaks even*", (row) => row.break_even_month, breakEven),
     proseColumn("Purchase price", null, (row) => priceSource(row) || UNKNOWN),
-    proseColumn("Hourly price", null, (row) => priceSource(row, "hourly_") || UNKNOWN),
+    proseColumn("Hourly price", null, (row) =>
+      row.hourly_price_id == null
+        ? UNKNOWN
+        : [`${dollars(row.system_price_usd_per_hour)} a system `, priceSource(row, "hourly_")],
+    ),
   ];
 }
 
@@ -174,7 +178,7 @@ function workloadFields(chosen) {
 function termFields() {
   const boxes = {
     spare_pct: numberBox("spare_pct", "Spare, in %", "0", { mayBeZero: true }),
-    max_kw: numberBox("max_kw", "Power limit, in kW", "none"),
+    max_kw: numberBox("max_kw", "Power limit, in kW", "none", { unit: /kw?$/i }),
     years: numberBox("years", "Years", "3"),
     usd_per_kwh: numberBox("usd_per_kwh", "Dollars per kWh", "unknown", { mayBeZero: true }),
     utilization_pct: numberBox("utilization_pct", "Utilization, in %", "100", { most: 100 }),
@@ -260,6 +264,7 @@ function planAnswer(chosen, needs, terms) {
     quoteTable(options),
     !any((row) => row.price_usd != null) &&
       note("No purchase price is known; ", command("template prices"), " gives the table to fill."),
+    data.unused_prices.map((row) => notice(row.note)),
     data.ambiguous_prices.map((row) => notice(`A price was not used: ${row.name}.`)),
   ];
 }

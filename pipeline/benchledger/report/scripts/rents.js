@@ -5,7 +5,9 @@ const RENT_SERIES = 6;
 function rentCredit() {
   const site = "https://gpurentalprices.com";
   const [before, after] = about.wording.rents.split(site);
-  return note(before, html("a", { href: site, target: "_blank", rel: "noreferrer" }, site), after);
+  const link = html("a", { href: site, target: "_blank", rel: "noreferrer" }, site);
+  const newest = sorted(data.last_rents.map((row) => row.priced_on)).at(-1);
+  return note(before, link, after, ` The newest is of ${newest}, ${age(newest)}.`);
 }
 
 function tokenCostSection(chosen) {
@@ -67,8 +69,8 @@ function rentSection() {
   const series = chip.value
     ? [
         line(`Median (${lately(days.get(chip.value).at(-1))})`, chip.value, middle, 0),
-        line("Cheapest provider", chip.value, "min_usd_per_gpu_hour", 1),
-        line("Dearest provider", chip.value, "max_usd_per_gpu_hour", 2),
+        line("Lowest", chip.value, "min_usd_per_gpu_hour", 1),
+        line("Highest", chip.value, "max_usd_per_gpu_hour", 2),
       ]
     : rows
         .slice(0, RENT_SERIES)
@@ -106,8 +108,8 @@ function rentSection() {
           !row.is_current && [" ", tag("no longer offered", "warn")],
         ]),
         rent("Median", middle),
-        rent("Cheapest", "min_usd_per_gpu_hour"),
-        rent("Dearest", "max_usd_per_gpu_hour"),
+        rent("Lowest", "min_usd_per_gpu_hour"),
+        rent("Highest", "max_usd_per_gpu_hour"),
         numberColumn("Providers", (row) => row.providers),
         textColumn("Date", (row) => row.priced_on),
         sourceColumn((row) => evidenceId(row.rent_id)),

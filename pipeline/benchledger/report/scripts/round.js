@@ -220,6 +220,17 @@ function gains(round) {
   );
 }
 
+const vendorColumn = (label, end) =>
+  numberColumn(
+    label,
+    (row) => row[`${end}_perf`],
+    (row) => [
+      number(row[`${end}_perf`]),
+      detail(row[`${end}_organization`]),
+      detail(resultSource(row[`${end}_result_id`])),
+    ],
+  );
+
 function spread(round) {
   const rows = round.rows("vendor_spread");
   if (!rows.length) return null;
@@ -245,24 +256,8 @@ function spread(round) {
         ]),
         hardwareColumn,
         numberColumn("Vendors", (row) => row.vendors),
-        numberColumn(
-          "Fastest",
-          (row) => row.best_perf,
-          (row) => [
-            number(row.best_perf),
-            detail(row.best_organization),
-            detail(resultSource(row.best_result_id)),
-          ],
-        ),
-        numberColumn(
-          "Slowest",
-          (row) => row.worst_perf,
-          (row) => [
-            number(row.worst_perf),
-            detail(row.worst_organization),
-            detail(resultSource(row.worst_result_id)),
-          ],
-        ),
+        vendorColumn("Fastest", "best"),
+        vendorColumn("Slowest", "worst"),
         numberColumn(
           "Spread*",
           (row) => row.spread_pct,

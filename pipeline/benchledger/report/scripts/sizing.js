@@ -88,7 +88,8 @@ function costed(workloads, terms) {
   };
 }
 
-/** The options that are held against this one: those that miss the power limit, or the others. */
+const inOrderOf = (rows, keys) => keys.reduceRight((each, key) => sortedBy(each, key), rows);
+/** The options that this one is compared with: those that miss the power limit, or the others. */
 const rivals = (options, option) =>
   options.filter((each) => (each.fits_power === false) === (option.fits_power === false));
 const timesTheFewestChips = (options, option) =>
@@ -114,8 +115,9 @@ function ordered(options) {
         isLean(each) && cost(each).kind === cost(row).kind && cost(row).usd < cost(each).usd,
     );
   const keys = [
-    (row) => [true, null, false].indexOf(row.fits_power),
+    (row) => row.fits_power === false,
     (row) => row.is_oversized,
+    (row) => row.fits_power == null,
     (row) => cost(row).kind,
     (row) => known((usd) => Math.round(100 * usd), cost(row).usd ?? null),
     (row) => row.is_rack_slice,
@@ -123,18 +125,21 @@ function ordered(options) {
     (row) => row.systems_needed,
   ];
   const judged = options.map((row) => ({ ...row, is_oversized: !isLean(row) && !beatsLean(row) }));
-  return keys.reduceRight((rows, key) => sortedBy(rows, key), judged);
+  return inOrderOf(judged, keys);
 }
 
 function shortlisted(options) {
   const isQuoted = (row) => [row.price_basis, row.hourly_price_basis].includes("system");
   const isCandidate = (row) => {
-    const [best] = where(options, {
-      accelerator: row.accelerator,
-      is_rack_slice: row.is_rack_slice,
-    });
-    const isWorthIt = best === row && timesTheFewestChips(options, row) <= 5;
-    return isQuoted(row) || options.length <= SHORTLIST || isWorthIt;
+    const { accelerator, is_rack_slice } = row;
+    const sizes = where(options, { accelerator, is_rack_slice });
+    const [usual] = inOrderOf(sizes, [
+      (each) => each.fits_power === false,
+      (each) => timesTheFewestChips(sizes, each) > 1.25,
+      (each) => (is_rack_slice ? 0 : -each.results),
+    ]);
+    const isWorthIt = usual === row && timesTheFewestChips(options, row) <= 5;
+    return row === options[0] || isQuoted(row) || options.length <= SHORTLIST || isWorthIt;
   };
   const chosen = sortedBy(options.filter(isCandidate), isQuoted, -1).slice(0, SHORTLIST);
   return options.map((row) => ({ ...row, is_shortlisted: chosen.includes(row) }));

@@ -49,7 +49,7 @@ function table({
 
   if (cards.matches && first <= 10) first = Math.min(first, 5);
   const leading = leads ? rows.filter(leads) : rows.slice(0, first);
-  const fewer = leads ? `${leading.length} to consider` : `first ${first}`;
+  const fewer = leads ? `likeliest ${leading.length}` : `first ${first}`;
   const isLong = rows.length > leading.length + (leads ? 0 : 3);
   const scrolls = isLong && isLookedUp && !cards.matches && !medium.isPrinting;
   const canFold = isLong && !scrolls;
@@ -102,7 +102,7 @@ function table({
     cards.matches &&
     !medium.isPrinting &&
     rows.length > 2 &&
-    controls(chooser(`${id}.sort`, `Sort ${title}`, [["", "As listed"], ...orders], "", true));
+    controls(chooser(`${id}.sort`, "Sort by", [["", "As listed"], ...orders], "", true));
   const save = () =>
     download(`${id}.csv`, new Blob([csv(rows, common)], { type: "text/csv;charset=utf-8" }));
   return html(

@@ -106,9 +106,9 @@ function textBox(name, label, attributes = {}) {
 }
 
 /** A box for a number, in which 250,000 and 250k are the same. 250.000 could mean two things. */
-function numberBox(name, label, placeholder, { mayBeZero, most = 1e18 } = {}) {
+function numberBox(name, label, placeholder, { mayBeZero, most = 1e18, unit = /^\$|%$/ } = {}) {
   const { value: typed, node } = textBox(name, label, { inputmode: "decimal", placeholder });
-  const text = typed.trim();
+  const text = typed.trim().replace(unit, "").trim();
   const refused = (why) => ({ value: null, node, problem: text !== "" && notice(why) });
   if (/^[1-9]\d{0,2}\.\d{3}$/.test(text)) {
     const choice = `Write ${text.replace(".", "")}, or ${text}0.`;

@@ -1,6 +1,9 @@
 """The market's rents, and the user's own quotes."""
 
+from benchledger.answers.remarks import UNUSED_PRICES
+
 QUERIES = {
+    "unused_prices": UNUSED_PRICES,
     "rent_history": """
         select
             accelerator, priced_on, providers, round(columns('(.*_usd_per_gpu_hour)'), 3) as "\\1"
