@@ -14,10 +14,12 @@ from benchledger.evidence.gpu_tests.schema import (
     DcgmResult,
     Device,
     Inventory,
+    KernelError,
     Phase,
     Report,
 )
 from benchledger.evidence.gpu_tests.tools.burnin import is_burnin_report
+from benchledger.evidence.gpu_tests.tools.nvidia_smi.query import is_xml_alone
 from benchledger.ingest.uploads.recognise import parse_upload
 from benchledger.reading.frames import Rejection, read_batch
 from tests.library.test_gpu_logs import PREFIXES, refusal, values
@@ -33,6 +35,24 @@ def gpus_of(content):
     parsed = parse_upload(content if isinstance(content, bytes) else content.encode())
     pairs = zip(parsed.rows[Device], parsed.rows[Inventory], strict=True)
     return [device | state | {"report_id": None} for device, state in pairs]
+
+
+CLOCKS = "\t\t<supported_clocks>\n\t\t\t<value>1980 MHz</value>\n\t\t</supported_clocks>\n"
+
+
+def test_a_capture_is_the_same_report_with_and_without_the_shortcuts_for_xml_alone():
+    def report_id(text):
+        return parse_upload(text.encode()).rows[Report][0]["report_id"]
+
+    alone = smi_capture("n", bulk=CLOCKS)
+    assert is_xml_alone(alone)
+    assert report_id(alone) == report_id(f"{alone}\ndone\n")
+
+
+@pytest.mark.parametrize("before", ["<?xml", "<timestamp>", "1980", "\t\t\t<value>", "</gpu>"])
+def test_a_kernel_message_anywhere_in_a_capture_is_found(before):
+    capture = smi_capture("n", bulk=CLOCKS).replace(before, f"{health.xid(0, 79)}\n{before}", 1)
+    assert [row["code"] for row in parse_upload(capture.encode()).rows[KernelError]] == ["Xid 79"]
 
 
 def test_every_staged_column_is_filled():

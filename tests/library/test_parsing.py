@@ -42,7 +42,8 @@ def two_cores(monkeypatch):
     monkeypatch.setattr(parsing, "SAMPLE_FILES", 1)
     monkeypatch.setattr(parsing, "LONG_S", 0)
     monkeypatch.setattr(parsing, "_TASK_BYTES", 10_000)
-    monkeypatch.setattr(parsing, "_AHEAD_BYTES", 50_000)
+    monkeypatch.setattr(parsing, "_AHEAD_BYTES", 20_000)
+    monkeypatch.setattr(parsing, "_MOST_WAITING_TASKS", 5)
 
 
 def parsed_by(count):

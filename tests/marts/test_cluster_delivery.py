@@ -10,7 +10,7 @@ import pytest
 
 from benchledger.answers.status_changes import notify_of_status_changes
 from benchledger.core.settings import load_settings
-from tests.support import captures, health
+from tests.support import captures, health, pages
 from tests.support.homes import Site
 from tests.support.stand_ins import PORTS, amd_outputs, nvidia_outputs, run_kit, save_kit
 
@@ -191,6 +191,12 @@ def test_what_changes_after_signing_is_shown_and_told_once(signed, tmp_path, git
     assert site.one("select any_value(signoff_id) from signoffs") in (
         site.cli("verify", signed / "po.zip").stderr
     )
+    pages.write(site)
+    with pages.chromium() as browser:
+        shown = pages.Reader(browser, pages.DESKTOP_PX).open(site, part="accepting")
+        orders = shown.inner_text("#orders")
+    for expected in ("Signed by A <i>buyer", "nv00: now refused", "speed -2.0%"):
+        assert expected in orders
     site.cli("verify")
     for _ in range(2):
         notify_of_status_changes(site, load_settings(site))

@@ -13,12 +13,14 @@ from itertools import islice
 from benchledger.core.processes import RARELY, exit_with_parent
 from benchledger.reading.frames import Parser, Unvalidated, parse_file
 
-SAMPLE_FILES = 100
-LONG_S = 6
+SAMPLE_FILES = 50
+LONG_S = 2
 """Less work may not repay starting processes and sending them the files."""
-MOST_PROCESSES = 4
+MOST_CORES = 4
 _TASK_BYTES = 1_000_000
-_AHEAD_BYTES = 32_000_000
+_AHEAD_BYTES = 16_000_000
+"""Enough for a helper to stay busy while this process validates a batch."""
+_MOST_WAITING_TASKS = 200
 _ENVIRONMENT = {"POLARS_MAX_THREADS": "1", "PYTHONSAFEPATH": "1"}
 
 _File = tuple[str, bytes, Parser]
@@ -42,17 +44,22 @@ def parse_files(files: Iterable[_File], count: int) -> Generator[Unvalidated, No
 def _on_several_cores(files: Iterable[_File]) -> Iterator[Unvalidated]:
     import loky  # slow to import, and few runs need it
 
-    if (processes := min(loky.cpu_count(), MOST_PROCESSES)) == 1:
+    if not (helpers := min(loky.cpu_count(), MOST_CORES) - 1):
         yield from map(parse_file, files)
         return
     # loky neither forks, which polars does not survive, nor runs the main module again.
     with loky.ProcessPoolExecutor(
-        processes, initializer=_prepare, initargs=[os.getpid()], env=_ENVIRONMENT
+        helpers, initializer=_prepare, initargs=[os.getpid()], env=_ENVIRONMENT
     ) as pool:
         pending: deque[tuple[int, Future[list[Unvalidated]]]] = deque()
         for size_bytes, task in _tasks(files):
-            pending.append((size_bytes, pool.submit(_parse_all, task)))
-            while sum(size for size, _ in pending) > _AHEAD_BYTES:  # `map` would hold every file
+            if sum(size for size, each in pending if not each.done()) < helpers * _AHEAD_BYTES:
+                result = pool.submit(_parse_all, task)
+            else:  # the helpers are busy, or still starting
+                result = Future()
+                result.set_result(_parse_all(task))
+            pending.append((size_bytes, result))
+            while pending and (pending[0][1].done() or len(pending) > _MOST_WAITING_TASKS):
                 yield from pending.popleft()[1].result()
         while pending:
             yield from pending.popleft()[1].result()

@@ -38,7 +38,7 @@ from benchledger.sources import SOURCES
 log = logging.getLogger(__name__)
 BATCH_FILES = 1000
 MOST_BATCH_FILES = 5000
-BATCH_BYTES = 80_000_000
+BATCH_ROWS = 150_000
 UPLOADS_STORE = "uploads"
 """How every upload arrived and what came of it, also of those that no source claims."""
 STORES = (*SOURCES, UPLOADS_STORE)
@@ -115,12 +115,11 @@ def parsed_parts(
 
 
 def _next_batch(files: Iterator[Unvalidated]) -> list[Unvalidated]:
-    """Of small files it takes more, as most of a pandera call's cost is fixed."""
-    batch, size_bytes = [], 0
+    """As many as memory allows, since most of a pandera call's cost is fixed."""
+    batch, rows = [], 0
     for file in itertools.islice(files, MOST_BATCH_FILES):
         batch.append(file)
-        size_bytes += file.size_bytes
-        if len(batch) >= BATCH_FILES and size_bytes > BATCH_BYTES:
+        if (rows := rows + sum(map(len, file.records.values()))) >= BATCH_ROWS:
             break
     return batch
 

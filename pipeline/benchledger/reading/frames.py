@@ -149,7 +149,6 @@ class Unvalidated(NamedTuple):
     """A parsed file, in a form that can pass between processes."""
 
     sha256: str
-    size_bytes: int
     parsed: Parsed
     records: dict[type[Frame], list[_Record]]
 
@@ -201,7 +200,7 @@ def read_batch(files: Iterable[tuple[str, bytes, Parser]]) -> Frames:
 
 def parse_file(file: tuple[str, bytes, Parser]) -> Unvalidated:
     digest, data, parse = file
-    return Unvalidated(digest, len(data), *_parse(digest, data, parse))
+    return Unvalidated(digest, *_parse(digest, data, parse))
 
 
 def validate_batch(files: Sequence[Unvalidated]) -> Frames:

@@ -28,6 +28,7 @@ _PREFIX = re.compile(
 )
 _RANK_TAG = r"\[\d{1,9}\](?!\S)|(?<!\S)\d{1,9}:(?!\S)"
 _INNER_TAG = re.compile(rf"{_MPI_TAG}|\[?{_ISO_TIME}\]?|{_RANK_TAG}")
+_DIGIT_AND_COLON = re.compile(r":(?<=\d:)")  # every tag has this or a bracket
 _KERNEL_PREFIX = re.compile(r"kern(el)?|NVRM|amdgpu|nvidia.*")
 _JSON_START = re.compile(r'(?m)^(?=(?:\[\s{0,40})?\{\s{0,40}")')
 _MAX_PREFIXES = 4
@@ -93,7 +94,8 @@ def json_documents(text: str) -> Iterator[Any]:
 
 def without_inner_tags(text: str, label: str | None = None) -> str:
     """A launcher tags each piece that a tool flushes, so tags also stand inside lines."""
-    return _INNER_TAG.sub(" ", text.replace(f"{label}: ", " ") if label else text)
+    text = text.replace(f"{label}: ", " ") if label else text
+    return _INNER_TAG.sub(" ", text) if "[" in text or _DIGIT_AND_COLON.search(text) else text
 
 
 def run_ids(text: str, runs: Sequence[Sequence[Line]], finished: Sequence[bool]) -> list[str]:

@@ -18,6 +18,7 @@ from benchledger.evidence.gpu_tests.schema import (
 )
 from benchledger.evidence.gpu_tests.tool import HarmlessError, Tool, all_tools, refusal
 from benchledger.evidence.gpu_tests.tools.kernel import without_chatter
+from benchledger.evidence.gpu_tests.tools.nvidia_smi.query import without_clock_lists
 from benchledger.reading.frames import Frames, Parsed, Row
 from benchledger.reading.reader import Describe, Description, Document, Reader
 
@@ -29,6 +30,8 @@ def _claim(document: Document) -> Callable[[], Parsed] | None:
         if read := tool.claim_json(document):
             return functools.partial(_parse_json, tool, read)
     text = document.text
+    if tools := [tool for tool in all_tools() if tool.owns(text)]:
+        return lambda: _parse_text(text, tools, is_owned=True)
     tools = [tool for tool in all_tools() if not tool.is_aside and tool.claims(text)]
     if not any(tool.id_rank for tool in tools):
         tools = [tool for tool in all_tools() if tool in tools or tool.claims_leftover(text)]
@@ -52,7 +55,7 @@ def _parse_json(tool: Tool, read: Callable[[], Reading]) -> Parsed:
     return as_parsed(tool.kind, *read())
 
 
-def _parse_text(text: str, tools: list[Tool]) -> Parsed:
+def _parse_text(text: str, tools: list[Tool], *, is_owned: bool = False) -> Parsed:
     """One script's log can hold the output of several tools."""
     runs: list[Run] = []
     kinds: list[str] = []
@@ -83,7 +86,8 @@ def _parse_text(text: str, tools: list[Tool]) -> Parsed:
             remedy = "" if ";" in str(each) else "; add the whole output"
             unread.append(f"a damaged part: {each}{remedy}")
     _stamp(text, runs)
-    return as_parsed(" and ".join(kinds), runs, notes, [*unread_in(text, runs), *unread])
+    signs = () if is_owned else unread_in(text, runs)
+    return as_parsed(" and ".join(kinds), runs, notes, [*signs, *unread])
 
 
 def _stamp(text: str, runs: list[Run]) -> None:
@@ -137,7 +141,7 @@ READER = Reader(
     FILE_MODELS,
     claim=_claim,
     claim_rest=_claim_rest,
-    abridge=without_chatter,
+    abridge=lambda data: without_chatter(without_clock_lists(data)),
     describe=_describe,
     from_settings={Thresholds: lambda settings: settings.gpu.model_dump()},
 )

@@ -28,6 +28,8 @@ class Tool:
     """For a tool that writes JSON: what reads a file, or None if the file is not its own."""
     claims_leftover: Callable[[str], bool] = lambda _: False
     """Like `claims`, for a message that the log of any tool with an `id_rank` can quote."""
+    owns: Callable[[str], bool] = lambda _: False
+    """Whether every line of a log is its own, so that nothing else need be looked for."""
     is_aside: bool = False
     """Its output also stands in benchmarks' logs, so it claims a file only if nothing else does."""
     id_rank: int | None = None

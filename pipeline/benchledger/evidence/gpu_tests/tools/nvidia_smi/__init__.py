@@ -8,5 +8,6 @@ TOOL = Tool(
     query.is_nvidia_smi,
     query.read_nvidia_smi,
     claims_leftover=query.is_lost_gpu_message,
+    owns=query.is_xml_alone,
     id_rank=4,
 )

@@ -1,5 +1,6 @@
 """Where each fact stands in `nvidia-smi -q`, and how its value is read."""
 
+import functools
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -21,6 +22,7 @@ class Field(NamedTuple):
     """A label, after its nearest heading unless the label is unique."""
 
 
+@functools.lru_cache(maxsize=1024)  # most values repeat from GPU to GPU
 def is_value(text: str) -> bool:
     return bool(text) and not text.startswith(_NO_VALUE)
 

@@ -30,6 +30,9 @@ from benchledger.evidence.gpu_tests.tools.nvidia_smi.fields import (
 from benchledger.reading.frames import Row
 
 _ROOT, _END = "<nvidia_smi_log>", "</nvidia_smi_log>"
+_XML_START = r"(?:[#+].{0,300}\n){0,2}(?=<\?xml )"  # the kit writes two lines above it
+# The end of a line that is not a tag, blank, or the "None" of an empty list.
+_LINE_WITHOUT_TAG = re.compile(r"\n(?<![>\n\t]\n)(?<! {4}\n)(?<!\s\sNone\n)")
 _BANNER = "==NVSMI LOG=="
 _ATTACHED = re.compile(r"Attached GPUs[ \t]{1,80}: \d")
 _GPU_HEADING = re.compile(r"GPU ([\dA-Fa-f]{4,8}:[\dA-Fa-f]{2}:[\dA-Fa-f]{2}\.\d)")
@@ -67,6 +70,26 @@ class _Capture:
     gpus: list[_Gpu] = field(default_factory=list)
     unreachable: list[str] = field(default_factory=list)
     damage: str | None = None
+
+
+def without_clock_lists(data: bytes) -> bytes:
+    """Only from a file of XML alone: a run of another tool gets its id from all of its log."""
+    if not re.match(_XML_START.encode(), data) or data.partition(_END.encode())[2].strip():
+        return data
+    first, *others = data.split(b"<supported_clocks>")
+    lists = [each.partition(b"</supported_clocks>") for each in others]
+    # A colon is a sign of a message that broke into the list.
+    if not all(end and b":" not in clocks for clocks, end, _ in lists):
+        return data
+    return b"".join([first, *(rest for _, _, rest in lists)])
+
+
+def is_xml_alone(text: str) -> bool:
+    """Another program's message, even in the middle of a line, would end a line without a tag."""
+    start = re.match(_XML_START, text)
+    if not start or not text[-100:].rstrip().endswith(_END):
+        return False
+    return not _LINE_WITHOUT_TAG.search(text, start.end())
 
 
 def is_nvidia_smi(text: str) -> bool:
