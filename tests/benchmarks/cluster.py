@@ -92,7 +92,7 @@ def kernel_log(folder):
         data = path.read_bytes()
         sha256(data)
         parse(data)
-        return Cost(time.perf_counter() - started, 0, 0)
+        return Cost(time.perf_counter() - started, 0, float("nan"))
 
     def ours(data):
         assert [row["code"] for row in parse_upload(data).rows[KernelError]] == ["Xid 79"]

@@ -19,6 +19,7 @@ from benchledger.core.errors import RejectedError
 from benchledger.reading.frames import Frame
 
 HEADER_SEARCH_ROWS = 100
+_OPENING_LINES = re.compile(rf"(?:\W*+.*+){{,{2 * HEADER_SEARCH_ROWS}}}")
 _NOT_IN_A_KEY = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 
 
@@ -86,8 +87,7 @@ def is_xlsx(data: bytes) -> bool:
 def table_from_text(text: str, layouts: Sequence[Layout]) -> Table | None:
     top = text[:1_000_000]
     # Most logs have no header's words in their first lines, and need not be split at all.
-    lines = itertools.islice(re.finditer(r"\w.*", top), 2 * HEADER_SEARCH_ROWS)
-    letters = header_key("".join(line[0] for line in lines))
+    letters = header_key(_OPENING_LINES.match(top)[0])  # type: ignore[index]
     layouts = [each for each in layouts if all(key in letters for key in each.signature_keys)]
     for delimiter in ",;\t|" if layouts else "":
         try:

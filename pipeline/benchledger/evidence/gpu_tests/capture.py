@@ -1,6 +1,7 @@
 """A tool's output as launchers and log collectors leave it: tagged, stamped and interleaved."""
 
 import contextlib
+import functools
 import json
 import re
 from collections import Counter
@@ -115,6 +116,7 @@ def _lines(text: str) -> Iterator[str]:
     return (line[0] for line in re.finditer(r"[^\n]+", text))
 
 
+@functools.lru_cache(maxsize=1024)  # each tool splits a log again, and servers print the same lines
 def _split(raw: str) -> tuple[str | None, str | None, Line]:
     """A line's source, its label if that is of the form `label: `, and the line."""
     source = label = time = None

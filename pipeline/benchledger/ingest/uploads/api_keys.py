@@ -15,8 +15,7 @@ STORED_BEFORE = "an older version stored it with its API keys, so replace those 
 
 # Each begins with plain text, which `re` finds far faster than one of several alternatives.
 _NAMES = (
-    re.compile(rb"api[_-]keys?"),
-    re.compile(rb"keyfile[_-]password"),
+    re.compile(rb"key(?:(?<=api[_-]key)s?|file[_-]password)"),
     re.compile(rb"""authorization(?==|[\\"']*: ?[\\"']*(?:bearer|basic|token) )"""),
 )
 _FLAG = re.compile(rb"--[\w-]*\Z")
@@ -76,7 +75,7 @@ def _keys(text: bytes) -> Iterator[tuple[int, int]]:
 
 
 def _values(text: bytes, name: re.Match[bytes]) -> Iterator[re.Match[bytes]]:
-    is_flag = _FLAG.search(text[max(0, name.start() - 30) : name.start()])
+    is_flag = _FLAG.search(text[max(0, name.start() - 34) : name.start()])
     link = (_FOLLOWS_A_FLAG if is_flag else _ASSIGNS).match(text, name.end())
     if link is None:
         return

@@ -80,7 +80,8 @@ def without_chatter(data: bytes) -> bytes:
     line = pl.col("line")
     is_kept = ~line.str.contains(_STAMP) | line.str.contains("NVRM|SXid|amdgpu|\r.")
     try:
-        kept = pl.scan_lines(data[start:end]).filter(is_kept).collect(engine="streaming")
+        lines = pl.scan_lines(data[start:end]).filter(is_kept)
+        kept = lines.collect(engine="streaming", optimizations=pl.QueryOptFlags.none())
     except pl.exceptions.ComputeError:  # it is not UTF-8
         return data
     return b"".join([data[:start], *(f"{each}\n".encode() for each in kept["line"]), data[end:]])

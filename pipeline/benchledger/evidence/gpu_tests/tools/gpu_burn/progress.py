@@ -56,6 +56,8 @@ class Column:
             self.implausible["Gflop/s"] = cell[2]
 
     def read_errors(self, cell: str) -> None:
+        if cell.strip() == "0":
+            return
         if "DIED" in cell:  # the count beside it is whatever was in memory
             self.has_died = True
             return
