@@ -15,7 +15,12 @@ with stated as (
     from {{ ref('prices') }} as prices
     inner join {{ markets }} as markets using (priced_id)
     where prices.{{ figure }} is not null
-    {{- ' and ' ~ has_credible_power('prices') if figure == 'declared_power_w' }}
+    {%- if figure == 'declared_power_w' %}
+        and prices.price_id not in (
+            select unused.price_id from {{ ref('unused_prices') }} as unused
+            where unused.is_power_too_low
+        )
+    {%- endif %}
     {{- '\n    union all' if not loop.last }}
     {%- endfor %}
 ),
@@ -45,13 +50,6 @@ select
         order by source_grade, ordering, price_date desc, upload_id, source_row
     ) as place
 from recent
-{%- endmacro %}
-
-{% macro has_credible_power(prices) -%}
-    {{ prices }}.price_id not in (
-        select unused.price_id from {{ ref('unused_prices') }} as unused
-        where unused.is_power_too_low
-    )
 {%- endmacro %}
 
 {# One row per MLPerf result and thing that is priced, however many rows price that. #}

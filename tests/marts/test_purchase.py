@@ -120,6 +120,7 @@ def test_a_mistyped_quote_decides_nothing_and_is_named(purchase, tmp_path):
         "B200,8,0.45M,,2026-04-01,Kilowatts,A\n"
         "H200,8,280000,700,2026-04-01,One chip,A\n"
         "H200,8,,9 kW,2026-04-01,Datasheet,B\n"
+        "MI355X,8,,16000,2026-04-01,Vendor C,B\n"  # corrects the watts of its quote
         "HGX B300,8,1,,2026-04-01,Board,A\n"
         "MI355X,16,1,,2026-04-01,Twin,A\n"
     )
@@ -130,6 +131,7 @@ def test_a_mistyped_quote_decides_nothing_and_is_named(purchase, tmp_path):
         (each["price_usd"], each["power_w"], each["fits_power"], len(each["quotes"]))
         for each in (_option(options, chip) for chip in (B300, B200, H200))
     ] == [(480_000, 14_000, False, 2), (400_000, None, None, 2), (280_000, 9000, True, 1)]
+    assert _option(options, MI355X)["power_w"] == 16_000
     text = " ".join(site.cli("plan", f"--need={OSS}:Server:25k", "--max-power=10kW").stdout.split())
     for expected in (
         "(Kilowatts): 14.3 W is too little",
@@ -142,6 +144,9 @@ def test_a_mistyped_quote_decides_nothing_and_is_named(purchase, tmp_path):
         assert expected in text
     assert "HGX B300" not in site.json(*ASKED)["without_results"]
     assert "cannot use in full: 4" in " ".join(site.json("status")["attention"])
+    site.store("chip,gpus,declared_power_w,date,source,grade\nH200,8,10200,2026-04-01,One chip,A")
+    site.publish()
+    assert site.rows("select source from unused_prices where not is_latest") == [("One chip",)]
 
 
 def test_a_total_with_an_unknown_part_is_unknown(purchase):

@@ -17,7 +17,7 @@ markets as (
 ),
 
 chosen as (
-    {{ current_prices('markets', figures, offer='priced_id') }}
+    {{ current_prices('markets', figures | list + ['declared_power_w'], offer='priced_id') }}
 ),
 
 -- The price of the chips alone counts only where no whole system has any.
@@ -40,19 +40,21 @@ quotes as (
         {%- for name, place in figures.items() %}
         min(overall_place) filter (figure = '{{ name }}') as {{ place }},
         {%- endfor %}
+        bool_or(figure = 'declared_power_w') as has_current_power,
         any_value(if(market.priced_thing = 'chip', market.total_accelerators, 1)) as quantity
     from placed
     where market.accelerator is not null and market.total_accelerators > 0
     group by all
+    having bool_or(figure <> 'declared_power_w')
 )
 
 select
-    quotes.* exclude (quantity),
+    quotes.* exclude (quantity, has_current_power),
     {%- for name, place in figures.items() %}
     case when quotes.{{ place }} is not null then prices.{{ name }} * quotes.quantity end
         as {{ name }},
     {%- endfor %}
-    case when {{ has_credible_power('prices') }} then prices.declared_power_w * quotes.quantity end
+    case when quotes.has_current_power then prices.declared_power_w * quotes.quantity end
         as declared_power_w,
     {{ price_basis('prices') }} as price_basis,
     prices.organization,

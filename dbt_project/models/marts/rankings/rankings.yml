@@ -672,7 +672,7 @@ models:
         description: 1 for the hourly price that holds.
       - name: declared_power_w
         data_type: double
-        description: The watts of one system that the row declares.
+        description: The watts of one system that the row declares, unless they were replaced.
       - name: price_basis
         data_type: varchar
         description: >-

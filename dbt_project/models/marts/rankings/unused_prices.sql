@@ -24,9 +24,10 @@ select
     prices.price_id,
     prices.source,
     coalesce(prices.declared_power_w <= fitted.least_power_w, false) as is_power_too_low,
-    prices.price_date = max(prices.price_date) over (
+    rank() over (
         partition by prices.priced_id, lower(prices.source)
-    ) as is_latest,
+        order by prices.price_date desc, prices.ledger_position desc
+    ) = 1 as is_latest,
     case
         when is_power_too_low
             then format(
