@@ -383,7 +383,7 @@ models:
       - *gpu_id
 
   - name: gpu_states
-    description: One row per GPU, with the findings that stand against it and its proof of work.
+    description: One row per GPU, with its open findings and its latest load test.
     data_tests:
       - unique_key:
           name: gpu_states_key

@@ -25,7 +25,7 @@ _MEASUREMENTS = {
 }
 _IDENTITY = {"UUID": "gpu_uuid", "serial": "serial"}
 _LATEST_TESTS = 8
-_MORE = "--details shows the whole page, as do --format markdown and a pipe."
+_MORE = "--format markdown or a pipe shows the whole page, and --details adds every check."
 
 
 @dataclass(frozen=True)

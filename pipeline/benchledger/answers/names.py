@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from benchledger.core.connection import Warehouse
 from benchledger.core.errors import BenchledgerError, UsageError
 
+_NONE = "The warehouse has none; `benchledger status` shows which sources it follows."
 _VENDOR = re.compile("^(NVIDIA|AMD( Instinct)?|Intel|Google) ")
 
 
@@ -28,7 +29,7 @@ def resolve(typed: str, names: Iterable[str | None], what: str) -> str:
     close = close or [by_key[key] for key in difflib.get_close_matches(_key(typed), by_key)]
     if close:
         raise UsageError(f"There is no {what} '{typed}'. Did you mean {' or '.join(close[:6])}?")
-    there = f"There are: {', '.join(known[:20])}." if known else "The warehouse has none."
+    there = f"There are: {', '.join(known[:20])}." if known else _NONE
     raise UsageError(f"There is no {what} '{typed}'. {there}")
 
 

@@ -1,7 +1,7 @@
 models:
   - name: platform_rankings
     description: >-
-      One row per result, ranked in its release and the group that it was filed in. The macro
+      One row per result, ranked in its release and its comparable group. The macro
       `ranked_results` ranks across releases and accuracy tiers.
     data_tests:
       - unique_key:

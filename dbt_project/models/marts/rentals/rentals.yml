@@ -1,7 +1,8 @@
 models:
   - name: rental_prices
     description: >-
-      One row per chip and day: the median over providers of each one's lowest firm offer. These are
+      One row per chip and day: the median over providers of each one's lowest on-demand price.
+      These are
       scraped rents, by gpurentalprices.com (https://gpurentalprices.com), under CC BY 4.0.
     data_tests:
       - unique_key:
