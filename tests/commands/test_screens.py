@@ -50,7 +50,7 @@ def test_a_server_s_page_keeps_its_verdict_and_findings(sample, fleet):
     text = _screen(sample, "gpus", "--host", "debian")
     assert "fail (refused)" in text.splitlines()[1]
     assert re.search(r"FAIL +behind_siblings on GPU 1", text)
-    assert "--details shows the whole page" in text
+    assert "a pipe shows the whole page" in text
     assert "== GPUs" in sample.cli("gpus", "--host", "debian").stdout
     for (name,) in fleet.rows(
         "select server_name from gpu_servers qualify row_number() over"
