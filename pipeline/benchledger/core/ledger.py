@@ -12,6 +12,7 @@ import contextlib
 import errno
 import functools
 import os
+import threading
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -236,9 +237,15 @@ def digest_entries(entries: Sequence[Entry]) -> str:
     return sha256(msgspec.json.encode(entries))
 
 
+class _Zstd(threading.local):
+    def __init__(self) -> None:
+        self.compressor = zstandard.ZstdCompressor(level=1)
+        self.decompressor = zstandard.ZstdDecompressor()
+
+
 @dataclass
 class Ledger:
-    """Safe from several processes; each thread needs its own instance."""
+    """Safe from several processes. Threads may share one for blobs, but not for the journal."""
 
     root: Path
     _entries: list[Entry] = field(default_factory=list, init=False, repr=False)
@@ -248,8 +255,7 @@ class Ledger:
     _unsynced: set[str] = field(default_factory=set, init=False, repr=False)
 
     def __post_init__(self) -> None:
-        self._compressor = zstandard.ZstdCompressor(level=1)
-        self._decompressor = zstandard.ZstdDecompressor()
+        self._zstd = _Zstd()
         found = self._format()
         if found is not None and found not in READABLE_FORMATS:
             raise BenchledgerError(
@@ -267,7 +273,7 @@ class Ledger:
         path = self._blob(digest)
         if not os.path.exists(path) or self._damage(digest):
             with self._writing():
-                write_atomically(path, self._compressor.compress(data), durable=False)
+                write_atomically(path, self._zstd.compressor.compress(data), durable=False)
         # Flushing files together is quicker than one at a time, so `append` does it.
         self._unsynced.add(path)
         return digest
@@ -276,7 +282,7 @@ class Ledger:
         path = self._blob(digest)
         try:
             with open(path, "rb", buffering=0) as blob:
-                data = self._decompressor.decompressobj().decompress(blob.read())
+                data = self._zstd.decompressor.decompressobj().decompress(blob.read())
         except (FileNotFoundError, zstandard.ZstdError):
             data = None
         if data is None or sha256(data) != digest:
