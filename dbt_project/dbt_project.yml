@@ -44,6 +44,7 @@ models:
       rankings: {+meta: {dagster: {group: 6_rankings}}}
       training: {+meta: {dagster: {group: 6_training}}}
       rentals: {+meta: {dagster: {group: 6_rentals}}}
+      inferencex: {+meta: {dagster: {group: 6_inferencex}}}
       saib: {+meta: {dagster: {group: 6_saib}}}
       gpu: {+meta: {dagster: {group: 6_gpu}}}
       serving: {+meta: {dagster: {group: 6_own_benchmarks}}}

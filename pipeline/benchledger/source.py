@@ -28,11 +28,13 @@ class Mart:
 
 @dataclass(frozen=True)
 class Releases:
-    """The repositories of a source that is fetched by revision."""
+    """What a fetched source follows: git repositories, unless it has a `document`."""
 
     followed: "Callable[[Settings], Sequence[Release]]"
     published: str
     """A query with a row for each release: its name, its commit, and any counts to show."""
+    document: "Callable[[Release], str] | None" = None
+    """The address of a release that is one file on the web: the summary of its reader's `Tree`."""
     suite: str = ""
     """The source's name in full, where its title is short."""
     official_prefix: str | None = None
@@ -61,7 +63,7 @@ class Source:
     promises_hosts: bool = False
     """Its files say what servers must be. One that cannot be read is kept, even without a host."""
     needs_admin: bool = False
-    """Its files are no evidence but what evidence is judged by, so the upload token takes none."""
+    """Its files are terms or public evidence. The upload token and archives bring none."""
     borrows: Sequence[str] = ()
     """Files outside its package that its parsers use, such as `core/addresses.py`."""
     package: str = ""

@@ -9,6 +9,8 @@ PACKAGES = (
     "evidence.mlperf",
     "evidence.training",
     "evidence.rentals",
+    "evidence.inferencex",
+    "evidence.inferencex.saved",
     "evidence.saib",
     "evidence.gpu_tests",
     "evidence.orders",

@@ -5,7 +5,7 @@ import tomllib
 import pytest
 
 from benchledger.core.errors import UsageError
-from benchledger.core.settings import TEMPLATE, Settings, load_settings
+from benchledger.core.settings import TEMPLATE, InferenceX, Settings, load_settings
 from benchledger.ingest.fetching.releases import followed_releases
 from tests.support.needs import ROOT
 
@@ -14,7 +14,8 @@ def test_init_follows_the_public_releases_and_keeps_existing_settings(bare):
     bare.cli("init")
     followed = followed_releases(load_settings(bare))
     assert [(each.release.release, each.is_official) for each in followed] == [
-        *(("v5.1", True), ("v6.0", True), ("v6.1", True), ("v6.1", True), ("catalogue", False))
+        *(("v5.1", True), ("v6.0", True), ("v6.1", True), ("v6.1", True), ("catalogue", False)),
+        *((name, False) for name in InferenceX().models),
     ]
     bare.settings.write_text("")
     bare.cli("init")
@@ -36,7 +37,7 @@ def test_the_template_s_comments_show_the_real_defaults():
     settings = Settings.model_validate(tomllib.loads(uncommented))
     assert len(settings.mlperf_training) == 5
     unfollowed = settings.model_copy(update={"mlperf": [], "mlperf_training": []})
-    assert unfollowed == Settings(rental_prices={})
+    assert unfollowed == Settings(rental_prices={}, inferencex={})
 
 
 @pytest.mark.parametrize(
@@ -47,6 +48,9 @@ def test_the_template_s_comments_show_the_real_defaults():
         ('[schedule]\ntimezone = "Mars"', "must be a zone"),
         ('[[mlperf]]\nrelease = "a"\nrepo = "--upload-pack=x"', "must be a GitHub owner/name"),
         ('[[mlperf]]\nrelease = "a"\nrepo = "x/y"\n' * 2, "listed twice"),
+        ('[inferencex]\nurl = "http://127.0.0.1/api/v1"', "without /api"),
+        ('[inferencex]\nmodels = ["GLM-5", "glm.5"]', "listed twice"),
+        ('[inferencex]\nmodels = ["a&date=2026-01-01"]', "inferencex.models.0"),
         ("[[mlperf", "not valid UTF-8 TOML"),
     ],
 )

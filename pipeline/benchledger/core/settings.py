@@ -36,6 +36,7 @@ def _foreign_currency(code: str) -> str:
 
 Currency = Annotated[str, AfterValidator(_foreign_currency)]
 HttpUrl = Annotated[str, AfterValidator(_http_url)]
+ReleaseName = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
 Percent = Annotated[float, Field(gt=0, le=100)]
 
 
@@ -61,7 +62,7 @@ class Repository(_Section):
 
 
 class Release(Repository):
-    release: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")
+    release: ReleaseName
     logs: bool = True
     official: bool | None = None
 
@@ -92,6 +93,30 @@ class RentalPrices(Repository):
     @property
     def release(self) -> Release:
         return Release(release="catalogue", repo=self.repo, ref=self.ref)
+
+
+class InferenceX(_Section):
+    url: HttpUrl = "https://inferencex.semianalysis.com"
+    models: list[ReleaseName] = [
+        *("DeepSeek-R1-0528", "DeepSeek-V4-Pro", "GLM-5", "gpt-oss-120b", "Kimi-K2.5"),
+        *("Llama-3.3-70B-Instruct-FP8", "MiniMax-M2.5", "MiniMax-M3", "Qwen-3.5-397B-A17B"),
+    ]
+
+    @field_validator("url")
+    @classmethod
+    def _is_the_site(cls, url: str) -> str:
+        if re.search(r"[?#\s]|[^/]/api(/v\d.*|/)?$", url):
+            raise ValueError("must be the site's address, without /api or a query")
+        return url.rstrip("/")
+
+    @model_validator(mode="after")
+    def _has_each_model_once(self) -> Self:
+        _named_once(self.releases)
+        return self
+
+    @property
+    def releases(self) -> list[Release]:
+        return [Release(release=name, repo=f"{self.url}/api/v1/benchmarks") for name in self.models]
 
 
 class GitHub(_Section):
@@ -187,6 +212,7 @@ class Settings(_Section):
     mlperf: ReleaseList = []
     mlperf_training: ReleaseList = []
     rental_prices: RentalPrices | None = None
+    inferencex: InferenceX | None = None
     exchange_rates: dict[Currency, Annotated[float, Field(gt=0, le=1e6)]] = {}
     github: GitHub = GitHub()
     fetch: Fetch = Fetch()

@@ -61,3 +61,5 @@ union all
 select * from {{ ref('stg_mlperf_training__rejections') }}
 union all
 select * from {{ ref('stg_rentals__rejections') }}
+union all
+select * from {{ ref('stg_inferencex__rejections') }}

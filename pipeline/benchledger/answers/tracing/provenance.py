@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from benchledger.answers.accepting.loadgen import explain_run
+from benchledger.answers.choosing.inferencex import explain_point
 from benchledger.answers.choosing.rents import explain_rent
 from benchledger.answers.tracing.explain_report import explain_report
 from benchledger.answers.tracing.explain_result import explain_result
@@ -21,6 +22,7 @@ _DETAILS: dict[str, Callable[[Warehouse, str], dict[str, Record | Rows]]] = {
     "mlperf_results": explain_result,
     "training_results": explain_training,
     "rental_prices": explain_rent,
+    "inferencex_points": explain_point,
     "gpu_reports": explain_report,
     "loadgen_runs": explain_run,
 }

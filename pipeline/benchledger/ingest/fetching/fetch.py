@@ -11,6 +11,7 @@ from benchledger.core.errors import SourceError
 from benchledger.core.home import Home
 from benchledger.core.ledger import Ledger, Manifest, Revision, read_manifest, utc_now
 from benchledger.core.settings import Settings
+from benchledger.ingest.fetching.document import fetch_document
 from benchledger.ingest.fetching.git import GitRemote
 from benchledger.ingest.fetching.github import GitHubClient
 from benchledger.ingest.fetching.health import SourceHealth, load_health, save_health
@@ -26,7 +27,10 @@ def fetch_release(home: Home, settings: Settings, followed: Followed) -> SourceH
     with home.lock(f"fetch_{followed.slug}"):
         health = load_health(home, followed)
         try:
-            health.outcome = _Fetch(home, settings, followed).run(health)
+            if url := followed.document_url:
+                health.outcome = fetch_document(Ledger(home.ledger), settings.fetch, followed, url)
+            else:
+                health.outcome = _Fetch(home, settings, followed).run(health)
             health.error, health.succeeded_at = None, utc_now()
         except SourceError as error:
             health.outcome, health.error = "failed", str(error)

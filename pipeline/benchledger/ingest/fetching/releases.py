@@ -32,6 +32,11 @@ class Followed:
         return self.source.releases.official_prefix if self.source.releases else None
 
     @property
+    def document_url(self) -> str | None:
+        document = self.source.releases and self.source.releases.document
+        return document(self.release) if document else None
+
+    @property
     def is_official(self) -> bool:
         if self.release.official is not None:
             return self.release.official

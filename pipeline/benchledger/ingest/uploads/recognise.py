@@ -29,19 +29,18 @@ from benchledger.sources import SOURCES, UPLOADED
 READERS = {name: source.reader for name, source in SOURCES.items()}
 LAYOUTS = tuple(layout for reader in READERS.values() for layout in reader.layouts)
 NEEDS_ADMIN = (
-    "orders, prices and reference rows are no evidence, and the upload token takes nothing else;"
-    " send them with BENCHLEDGER_ADMIN_TOKEN, or use `benchledger add`"
+    "the upload token takes only your own tests, and no orders, prices, reference rows or public"
+    " results; send them with BENCHLEDGER_ADMIN_TOKEN, or use `benchledger add`"
 )
 IN_AN_ARCHIVE = (
-    "an archive holds evidence only, so this table of orders, prices or reference rows changed"
-    " nothing; if it is meant to count, add it by itself"
+    "an archive holds evidence only, so this file of orders, prices, reference rows or public"
+    " results changed nothing; if it is meant to count, add it by itself"
 )
 ARCHIVE = "archive"
 """The kind of one that is stored whole."""
 _KEPT_WHOLE = "this archive was attached whole, and its files not read; add it again"
-_TERM_LAYOUTS = [
-    layout for name, each in READERS.items() if SOURCES[name].needs_admin for layout in each.layouts
-]
+_TERM_READERS = [each for name, each in READERS.items() if SOURCES[name].needs_admin]
+_TERM_LAYOUTS = [layout for each in _TERM_READERS for layout in each.layouts]
 _OPENING_BYTES = 1_000_000
 _STRICT_FROM_FORMAT = 4
 
@@ -88,7 +87,7 @@ def parse_upload(
 
 
 def sets_terms(data: bytes) -> bool:
-    """It is a table of orders, prices or reference rows, valid or not, and nothing else."""
+    """Only sources with `needs_admin` claim it, whether it is valid or not."""
     try:
         document = Document(data)
         if is_archive(data) or _cannot_set_terms(document):
@@ -103,6 +102,8 @@ def sets_terms(data: bytes) -> bool:
 
 def _cannot_set_terms(document: Document) -> bool:
     """Spares nearly every log a second round of all readers."""
+    if any(each.claim(document) for each in _TERM_READERS):
+        return False
     with contextlib.suppress(tables.TableError):
         return _find_table(document, _TERM_LAYOUTS) is None
     return False

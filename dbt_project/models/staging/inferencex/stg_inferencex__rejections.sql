@@ -1,0 +1,1 @@
+{{ fetched_rejections('inferencex', files='(' ~ fetched_files('inferencex') ~ ')') }}

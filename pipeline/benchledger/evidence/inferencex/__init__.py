@@ -1,0 +1,1 @@
+"""The serving curves that InferenceX publishes, fetched by model."""

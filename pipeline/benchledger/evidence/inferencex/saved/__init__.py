@@ -1,0 +1,1 @@
+"""Responses of InferenceX that a user has saved and added."""
