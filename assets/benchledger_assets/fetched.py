@@ -60,10 +60,13 @@ def _last_commit(home: Home, followed: Followed) -> str:
 def release_assets(followed: Followed, settings: Settings) -> dg.AssetsDefinition:
     """A failed fetch materializes only the ledger, so the run goes on with the last revision."""
     release, upstream, ledger = followed.release, source_key(followed), ledger_key(followed)
+    kind, at_ref = "github" if release.is_on_github else "git", f" at `{release.ref}`"
+    if followed.document_url:
+        kind, at_ref = "http", ""
     check = dg.AssetCheckSpec(
         "fetched",
         asset=upstream,
-        description="The repository answered, and its commit could be read.",
+        description="The source answered, and its revision could be read.",
     )
 
     @dg.multi_asset(
@@ -72,10 +75,9 @@ def release_assets(followed: Followed, settings: Settings) -> dg.AssetsDefinitio
         specs=[
             dg.AssetSpec(
                 upstream,
-                description=f"{followed.title}:"
-                f" `{public_address(release.repo)}` at `{release.ref}`.",
+                description=f"{followed.title}: `{public_address(release.repo)}`{at_ref}.",
                 group_name="1_sources",
-                kinds={"github" if release.is_on_github else "git"},
+                kinds={kind},
                 freshness_policy=nightly_freshness(settings),
                 skippable=True,
             ),

@@ -33,10 +33,10 @@ where summary_sha256 is not null
 {%- endmacro %}
 
 {# Rows for `rejected_inputs`: what could not be read of the files of each release's latest commit
-   and, with `skips_files`, each one's `skipped_as`. `files` stands in for a model of its files. #}
-{% macro fetched_rejections(name, skips_files=false, files=none) -%}
+   and, with `skips_files`, each one's `skipped_as`. #}
+{% macro fetched_rejections(name, skips_files=false) -%}
 with files as (
-    select * from {{ files or ref('stg_' ~ name ~ '__files') }}
+    select * from {{ ref('stg_' ~ name ~ '__files') }}
     where is_latest
 ),
 

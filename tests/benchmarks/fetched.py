@@ -6,11 +6,14 @@ import shutil
 import sys
 from datetime import date, timedelta
 
+from benchledger.core import settings
 from benchledger.ingest.staging import Store
+from benchledger.warehouse.builds import published_build
 from tests.benchmarks.measure import LONG_ROUNDS, in_turns, measure
 from tests.support.dagster_runs import history, last_materialization
 from tests.support.github import GitHub
 from tests.support.homes import COMMAND, Site
+from tests.support.inferencex import JUNE, InferenceX, real
 from tests.support.needs import shared
 from tests.support.public import make_repos, training_repo
 from tests.support.rents import day_of, snapshot
@@ -90,22 +93,35 @@ def rents(folder):
         commit_a_day()
         site.fetch()
     results = make_repos(folder / "rented results")["v6.1"]
-    site.configure(
-        mlperf=[{"release": "v6.1", "repo": results.path, "official": True}],
-        rental_prices={"repo": repo.path},
-    )
     site.store(healthy_report("node"), llm_body())
-    _run(site)
+    points = json.loads(real(JUNE))
+    responses = {
+        name: [each | {"model": name} for each in points] for name in settings.InferenceX().models
+    }
 
     def one_more_day():
         commit_a_day()
         cost = _run(site)
         with history(site) as instance:
-            for mart in ("gpu_servers", "gpu_checks", "saib_runs", "serving_runs", "rental_prices"):
+            unchanged = ("gpu_servers", "gpu_checks", "saib_runs", "serving_runs")
+            for mart in (*unchanged, "inferencex_points", "rental_prices"):
                 built = last_materialization(instance, mart).asset_materialization
                 assert built.metadata["reused"].value == (mart != "rental_prices")
         return cost
 
-    cost, quiet = in_turns(LONG_ROUNDS, one_more_day, lambda: _run(site))
+    def no_change():
+        before = published_build(site).built_at
+        cost = _run(site)
+        assert published_build(site).built_at == before
+        return cost
+
+    with InferenceX(responses) as upstream:
+        site.configure(
+            mlperf=[{"release": "v6.1", "repo": results.path, "official": True}],
+            rental_prices={"repo": repo.path},
+            **upstream.settings(),
+        )
+        _run(site)
+        cost, quiet = in_turns(LONG_ROUNDS, one_more_day, no_change)
     work = "One more day after a year of rents (no GPU or SAIB model built)"
     return work, cost, "a night with no change", quiet, None

@@ -7,15 +7,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchledger.core.files import sha256
+from benchledger.evidence.inferencex.parse import parse_response
 from benchledger.evidence.mlperf import logs
 from benchledger.evidence.mlperf.summary import parse_summary
 from benchledger.ingest.sample import FOLDER
 from benchledger.ingest.uploads.recognise import parse_upload
 from benchledger.reading.frames import UNEXPECTED, ParsedFile, Rejection, read_batch
+from tests.support import inferencex
 from tests.support.fleet import gpu_burn_log, nccl_log
 from tests.support.reports import EXAMPLE
 from tests.support.repos import detail_log, sample_rows, summary_csv
 
+RESPONSE = json.dumps(inferencex.every_column())
 SEEDS = {
     "table": (
         parse_upload,
@@ -27,6 +30,8 @@ SEEDS = {
     ),
     "gpu-burn": (parse_upload, gpu_burn_log(["GPU-a", "GPU-b"], ["OK", "OK"])),
     "nccl": (parse_upload, nccl_log("node", 400)),
+    "fetched response": (parse_response, RESPONSE),
+    "saved response": (parse_upload, RESPONSE),
     "summary": (parse_summary, summary_csv(sample_rows(2))),
     "detail log": (
         logs.parse_detail_log,
@@ -108,8 +113,12 @@ def _slots(node):
 
 @pytest.mark.parametrize(
     ("parser", "original"),
-    [(parse_upload, EXAMPLE), (parse_summary, json.dumps(sample_rows(2)))],
-    ids=["report", "summary"],
+    [
+        (parse_upload, EXAMPLE),
+        (parse_summary, json.dumps(sample_rows(2))),
+        (parse_upload, RESPONSE),
+    ],
+    ids=["report", "summary", "response"],
 )
 @quick
 @given(

@@ -17,7 +17,7 @@ from benchledger.sources import SOURCES
 from benchledger.warehouse.builds import publish, unpublished_entries
 from benchledger.warehouse.column_lineage import load_column_lineage
 from benchledger.warehouse.drafts import build_draft
-from tests.support import repos, training
+from tests.support import inferencex, repos, training
 from tests.support.evidence import every_upload
 from tests.support.homes import Site
 from tests.support.rents import day_of, offer
@@ -42,13 +42,19 @@ def everything(once, empty):
     def fill(root):
         site, repo = empty.copy(root / "home"), repos.Repo(root / "repo")
         releases = [{"release": "v6.1", "repo": repo.path}]
-        site.configure(mlperf=releases, mlperf_training=releases, rental_prices={"repo": repo.path})
+        repositories = {"mlperf": releases, "mlperf_training": releases}
+        repositories["rental_prices"] = {"repo": repo.path}
+        site.configure(**repositories)
         rents = day_of(
             "2026-03-01", offer("a", "b200", 5, vram_gb=9, min_gpus=8, availability="in-stock")
         )
         for files in repos.every_column():
             repo.commit(files | rents | training.every_column())
             site.fetch()
+        with inferencex.InferenceX({"R1": inferencex.every_column()}) as upstream:
+            site.configure(**upstream.settings())
+            site.fetch()
+            site.configure(**repositories, **upstream.settings())
         site.store(*every_upload(), host="every-column", **LABELS)
         ledger = Ledger(site.ledger)  # only an earlier version stored a row with a problem
         ledger.append([Upload(ledger.store(OLD_LEASE), "old.csv", "add", at=utc_now())])
@@ -101,7 +107,7 @@ def test_any_sequence_of_partial_builds_equals_a_full_one(everything, tmp_path):
 def _mutants(data, chance, count):
     """The file with one number or word replaced, a line doubled or dropped, or its end cut off."""
     text = data.decode()
-    if text.startswith("{") and text.count("\n") < 2:
+    if text.startswith(("{", "[{")) and text.count("\n") < 2:
         text = json.dumps(json.loads(text), indent=0)
     lines = text.splitlines(keepends=True)
     for _ in range(count):

@@ -1,6 +1,6 @@
 """Made-up uploads of every kind, which between them fill every staged column."""
 
-from tests.support import captures, health, repos, saib, serving
+from tests.support import captures, health, inferencex, repos, saib, serving
 from tests.support.homes import as_bytes
 
 ORDER = """\
@@ -13,6 +13,7 @@ first,every-column,NVIDIA H100 SXM,8,Acme,400,50,0123456789abcdef,600,dcgm nccl-
 def every_upload():
     files = [
         ORDER,
+        inferencex.every_column(),
         *(each for of in (captures, health, saib, serving) for each in of.every_column()),
     ]
     return [as_bytes(each) for each in (*files, *repos.every_reference_column().values())]

@@ -72,6 +72,11 @@ def agentic(conc=16, **keys):
     return row(conc, isl=None, osl=None, benchmark_type="agentic_traces", **keys)
 
 
+def every_column():
+    metrics = {"p90_itl": 0.1, "p90_full_response_itl": 0.02}
+    return [row(), row(prefill_gpus=4), agentic(offload_mode="on", metrics=metrics)]
+
+
 class InferenceX(ThreadingHTTPServer):
     """Answers with `responses[name]`: rows, bytes, or an HTTP status. Any other name gets 400."""
 

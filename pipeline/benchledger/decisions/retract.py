@@ -182,7 +182,8 @@ class _Journal:
             mart, current = find(warehouse, typed)
             if mart in MARTS and MARTS[mart].history:
                 raise UsageError(
-                    "A fetched result follows its repository, and cannot be retracted."
+                    "A public result follows its source, and cannot be retracted. A saved response"
+                    " can be, by the upload_id that `benchledger explain` shows."
                 )
             query = "select evidence_id, upload_id from upload_contents where current_id = $id"
             rows = warehouse.rows(f"{query} order by all", {"id": current}).values

@@ -27,6 +27,8 @@ responses as (
 ordered as (
     select
         *,
+        upload_id is null
+        and position = max(position) over (partition by release) as is_last_fetched,
         row_number() over arrival as response_number,
         upload_id is null
         or coalesce(

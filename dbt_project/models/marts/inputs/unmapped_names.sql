@@ -13,6 +13,12 @@ where
     )
 union
 select
+    'accelerator' as kind,
+    accelerator as name
+from {{ ref('inferencex_points') }}
+anti join {{ ref('accelerators') }} using (accelerator)
+union
+select
     'model' as kind,
     model as name
 from {{ ref('mlperf_results') }}

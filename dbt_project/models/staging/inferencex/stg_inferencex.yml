@@ -5,7 +5,6 @@ sources:
       meta: {external_location: "staged/inferencex/{name}.parquet"}
     tables:
       - name: revisions
-      - name: tree_files
       - name: points
       - name: rejections
 

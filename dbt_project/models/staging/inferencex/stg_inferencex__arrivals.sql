@@ -3,8 +3,7 @@ select
     release,
     repo || '?model=' || release as origin,
     fetched_at as received_at,
-    sequence as position,
-    sequence = max(sequence) over (partition by release) as is_last_fetched
+    sequence as position
 from {{ source('inferencex', 'revisions') }}
 union all by name
 select
@@ -12,7 +11,6 @@ select
     upload_id,
     file_name as origin,
     received_at,
-    ledger_position as position,
-    false as is_last_fetched
+    ledger_position as position
 from ({{ staged_uploads('inferencex_saved') }})
 where not is_retracted
