@@ -8,6 +8,7 @@ import random
 import fastexcel
 import pytest
 import xlsxwriter
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -43,6 +44,12 @@ FORMS = [
     "hf auth login --token @ && docker login --password @ -u ana\npassword: @\n",
     "AWS_SECRET_ACCESS_KEY=@ PGPASSWORD=@ SSHPASS=@ sshpass -p @ ssh n1",
     "ipmitool -H bmc -U admin -P @ sel list; curl -s -u ana:@ -T burn.log",
+    '{"headers": {"X-Gate": "@",\n "Cookie": "@"}, "model": "m", "headers": [["X-Gate", "@"]]}',
+    '{"request_args": "{\\"headers\\":{\\"X-Gate\\":\\"@\\"},\\"model\\":\\"m\\"}"}',
+    '1,"{""headers"": {""X-Gate"": ""@"", ""B"": ""@""}, ""api_key"": ""@"", ""model"": ""m""}"',
+    "extras:\n  headers:\n    X-Gate: @\n    Cookie: @\n  model: m\nheaders={'X-Gate': '@'}",
+    "aiperf profile --header 'X-Gate:@' \n'B:@' -H \"C: @\" -H D:@\nGPU0:FAULTY",
+    "guidellm run --backend kind=openai_http,extras.headers.X-Gate=@ --header=X-Gate=@",
 ]
 # The secret stands between the two bars.
 SHAPES = [
@@ -58,6 +65,8 @@ SHAPES = [
     "-----BEGIN RSA PRIVATE KEY-----\n|b3BlbnNzaC1r|\n-----END RSA PRIVATE KEY-----\nKilled",
 ]
 WITHOUT_KEYS = [
+    "aiperf profile -H 'X-Api-Key:<redacted>'; mpirun -H n1:8,n2:8 -H 'n3:8' all_reduce_perf",
+    '{"headers": {}, "model": "m", "table": {"headers": ["gpu", "state"]}}',
     '{"api_key": null, "admin_api_key": "", "n": 1}',
     "ServerArgs(api_key=None, port=1) --api-key $KEY --api-key --tp 8",
     '{"generated_texts": ["set api_key=", "then"], "api_key": 5}',
@@ -92,7 +101,19 @@ def test_any_key_is_blanked_whole(key, ensure_ascii):
     assert (set(kept["api_key"]), kept["after"]) == ({"*"}, 1)
 
 
+@given(st.text(min_size=1), st.integers(0, 90))
+def test_any_header_is_blanked_whole_in_a_request_s_arguments(key, width):
+    request = {"n" * width: "é" * (width % 2), "headers": {"X-Gate": f"{key} §"}, "after": 1}
+    compact = {"separators": (",", ":"), "ensure_ascii": False}
+    sent = {"request_args": json.dumps(request, **compact)}
+    kept = json.loads(json.loads(blank(json.dumps(sent).encode()))["request_args"])
+    assert (set(kept["headers"]["X-Gate"]), kept["after"]) == ({"*"}, 1)
+    request["headers"] = {"X-Gate": "Bearer open sesame", "Cookie": "sesame"}
+    assert b"sesame" not in blank(yaml.dump({"a": json.dumps(request, **compact)}).encode())
+
+
 PIECES = ["api_key", "--api-key", "authorization", "password", "sshpass -p ", "curl -u ", "://"]
+PIECES += ["headers", "headers={", "--header ", "a:"]
 PIECES += "=:\"'\\[], \na@"
 
 

@@ -51,6 +51,8 @@ _SHAPES = {
     ),
     "sshpass": rb"""sshpass -p ?%b""" % _WORD,
     "ipmitool": rb"""ipmitool [^\n|;]{0,200}?(?<= )-p (?!623\b)%b""" % _WORD,
+    'key""': rb"""key%b"": ?""([^"\r\n]+)""" % _KEYS,  # JSON in a cell of a CSV
+    "headers\\.": rb"""headers\.[\w-]+=%b""" % _WORD,
     "curl ": rb"""curl [^\n|;]{0,500}?(?<= )(?:-u|--user) ["']?[\w.@-]*:%b""" % _WORD,
 }
 _PLACEHOLDER = re.compile(rb"<[a-z_ -]+>")
@@ -70,6 +72,22 @@ _QUOTED = re.compile(
 _BARE = re.compile(
     rb"(?!(?:none|null|true|false)\b|--|\$)"
     rb"""((?:bearer |basic |token )?[^\s\0\x1b"'\\,;|()\[\]{}]+)"""
+)
+# A header of any name may hold a key, so all their values go. YAML may fold a line anywhere.
+_FOLD = rb"(?:\s|\\[n\r\n ])*+"
+_HEADERS = re.compile(
+    rb"""headers(?:\\*"+|')?%b[:=]%b(?:\{|\[%b\[)%b(?=(""|\\*"|'))""" % ((_FOLD,) * 4)
+)
+_YAML_HEADERS = re.compile(rb"(?m)^( *)headers:\r?\n((?:\1 +.*\n?)++)")
+_YAML_VALUE = re.compile(rb"(?m)^ +(?:[\w-]+: +)?([^\r\n]+)")
+_HEADER_FLAG = re.compile(rb"--headers?(?=[\s=\"])")
+_SHORT_HEADER_FLAG = re.compile(rb"-h(?<=\s-h)(?=\s)")
+# Not `n1:8`, which mpirun takes after its `-H`.
+_HEADER_ARGUMENT = re.compile(
+    rb"""(?:=|(?:",)?(?:\s++(?=["'])|(?:[ \t]|\\\r?\n)++))"""
+    rb"""(?:(')|(\\?"))?\w[\w-]*[:=](?!\d{1,3}[\s,'"\\]|//)"""
+    rb"""(?(1)\s*((?:[^'"\\\r\n]|\\.|(?<= )\r?\n)*+)'?"""
+    rb"""|(?(2) ?((?:[^"\\\r\n]|\\[^"\n])*+)(?:\\?")?|([^\s"'\\]++)))"""
 )
 # Where in the bytes the ASCII letters of UTF-16 and UTF-32 are, as PowerShell writes logs.
 _WIDE = (slice(0, None, 2), slice(1, None, 2), slice(0, None, 4), slice(3, None, 4))
@@ -103,6 +121,12 @@ def _searches() -> list[tuple[Callable[[str], bool], re.Pattern[bytes], bool]]:
 
 
 def _secrets(text: bytes) -> Iterator[tuple[int, int]]:
+    for value in _matches(text):
+        if not _PLACEHOLDER.fullmatch(value[value.lastindex or 0]):
+            yield value.span(value.lastindex or 0)
+
+
+def _matches(text: bytes) -> Iterator[re.Match[bytes]]:
     letters = text.decode("latin-1")
     for has_words, pattern, is_a_name in _searches():
         position = 0 if has_words(letters) else len(text)
@@ -110,8 +134,41 @@ def _secrets(text: bytes) -> Iterator[tuple[int, int]]:
             position = found.end()
             for value in _values(text, found) if is_a_name else [found]:
                 position = value.end()
-                if not _PLACEHOLDER.fullmatch(value[value.lastindex or 0]):
-                    yield value.span(value.lastindex or 0)
+                yield value
+    if b"header" in text or b"aiperf" in text:
+        yield from _header_values(text)
+
+
+def _header_values(text: bytes) -> Iterator[re.Match[bytes]]:
+    for found in _HEADERS.finditer(text):
+        yield from _series(_header_pair(found[1]), text, found.end())
+    if b"headers:" in text:
+        for block in _YAML_HEADERS.finditer(text):
+            yield from _YAML_VALUE.finditer(text, *block.span(2))
+    for flag in (_HEADER_FLAG, *([_SHORT_HEADER_FLAG] if b"aiperf" in text else ())):
+        for found in flag.finditer(text):
+            yield from _series(_HEADER_ARGUMENT, text, found.end())
+
+
+@functools.lru_cache(maxsize=16)
+def _header_pair(quote: bytes) -> re.Pattern[bytes]:
+    """A name and its value, in the quotes of Python, JSON, JSON in a string, or JSON in a CSV."""
+    parts = {
+        b"quote": re.escape(quote),
+        b"escape": rb"\\" * (quote.count(b"\\") + 1),
+        b"fold": _FOLD,
+    }
+    return re.compile(
+        rb"(?:%(fold)b[][,])*+%(fold)b%(quote)b%(fold)b[\w.-]+%(quote)b%(fold)b[:,]%(fold)b%(quote)b"
+        rb"((?:%(escape)b(?:%(escape)b|%(quote)b)|(?!%(quote)b)(?:\\(?s:.)|[^\"\\\r\n]|\r?\n  ))*+)"
+        rb"(?:%(quote)b)?" % parts
+    )
+
+
+def _series(pattern: re.Pattern[bytes], text: bytes, position: int) -> Iterator[re.Match[bytes]]:
+    while found := pattern.match(text, position):
+        yield found
+        position = found.end()
 
 
 def _values(text: bytes, name: re.Match[bytes]) -> Iterator[re.Match[bytes]]:
