@@ -14,6 +14,7 @@ from benchledger.evidence.serving import results
 from benchledger.evidence.serving.schema import ServingResult
 from benchledger.ingest.uploads.recognise import READERS, parse_upload
 from benchledger.reading.frames import UNEXPECTED, Rejection, describe_rejection, read_batch
+from tests.support import generators
 from tests.support.serving import (
     GENERATED,
     SECRET,
@@ -253,14 +254,15 @@ def test_the_sender_is_told_which_labels_are_missing():
 
 
 def test_the_fixtures_fill_every_column():
-    frames = _frames(*every_column())
+    frames = _frames(*every_column(), *generators.every_column())
     for frame in (frames[ServingResult], frames[OwnLog]):
         assert [column.name for column in frame if column.is_null().all()] == []
 
 
 def test_no_damage_to_a_file_surprises_its_reader_or_shows_a_secret():
     chance = random.Random(16)
-    frames = _frames(*(mutated(data, chance) for data in every_column() for _ in range(250)))
+    files = [*every_column(), *generators.every_column()]
+    frames = _frames(*(mutated(data, chance) for data in files for _ in range(250)))
     reasons = frames[Rejection]["reason"]
     assert min(len(reasons), frames[ServingResult].height, frames[OwnLog].height) > 50
     assert [reason for reason in reasons if UNEXPECTED in reason] == []

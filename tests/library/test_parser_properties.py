@@ -13,6 +13,7 @@ from benchledger.ingest.sample import FOLDER
 from benchledger.ingest.uploads.recognise import parse_upload
 from benchledger.reading.frames import UNEXPECTED, ParsedFile, Rejection, read_batch
 from tests.support.fleet import gpu_burn_log, nccl_log
+from tests.support.generators import aiperf, guidellm, guidellm_load
 from tests.support.reports import EXAMPLE
 from tests.support.repos import detail_log, sample_rows, summary_csv
 
@@ -27,6 +28,8 @@ SEEDS = {
     ),
     "gpu-burn": (parse_upload, gpu_burn_log(["GPU-a", "GPU-b"], ["OK", "OK"])),
     "nccl": (parse_upload, nccl_log("node", 400)),
+    "guidellm": (parse_upload, json.dumps(guidellm(guidellm_load()))),
+    "aiperf": (parse_upload, json.dumps(aiperf())),
     "summary": (parse_summary, summary_csv(sample_rows(2))),
     "detail log": (
         logs.parse_detail_log,
@@ -108,8 +111,13 @@ def _slots(node):
 
 @pytest.mark.parametrize(
     ("parser", "original"),
-    [(parse_upload, EXAMPLE), (parse_summary, json.dumps(sample_rows(2)))],
-    ids=["report", "summary"],
+    [
+        (parse_upload, EXAMPLE),
+        (parse_summary, json.dumps(sample_rows(2))),
+        SEEDS["guidellm"],
+        SEEDS["aiperf"],
+    ],
+    ids=["report", "summary", "guidellm", "aiperf"],
 )
 @quick
 @given(

@@ -17,6 +17,7 @@ from benchledger.ingest.uploads.inbox import Inbox
 from benchledger.ingest.uploads.journal_tables import Arrival
 from benchledger.warehouse.published import open_warehouse
 from tests.support import processes
+from tests.support.generators import aiperf, guidellm, guidellm_load, result_folder, time_limit
 from tests.support.homes import Site
 from tests.support.needs import ROOT, shared
 from tests.support.reports import healthy_report
@@ -128,12 +129,34 @@ def _plant_servers(site):
     history("paced", *(vllm_run(1500.0, cap=None, request_rate=3.0, **each) for each in paced))
 
 
+def _plant_load_generators(site):
+    broken = {
+        "cancelled": aiperf(831.0, was_cancelled=True),
+        "incomplete": aiperf(832.0, is_complete=False),
+        "aiperf failed": aiperf(833.0, error_request_count={"unit": "requests", "avg": 160.0}),
+        "guidellm failed": guidellm(guidellm_load(834.0, errored=160)),
+        "saturated": guidellm(guidellm_load(835.0, stop={"over_saturation": {"metadata": {}}})),
+    }
+    for model, result in broken.items():
+        keep(site, result, model=model, **H200)
+    keep(site, guidellm(guidellm_load(836.0, incomplete=40)), model="cut off", **H200)
+    phases = (aiperf(837.0, ok=ok, phases=({}, {})) for ok in (60, 160, 100))
+    keep(site, *phases, model="phases", **H200)
+    folder = (data for data in result_folder(838.0).values() if b"\0" not in data)
+    site.store(*folder, host="generated", model="folder", **H200)
+    for day, ok in enumerate((160, 70)):
+        load = guidellm_load(5.0 * ok, ok=ok, stop=time_limit(100))
+        load["start_time"] += 86_400 * day
+        keep(site, guidellm(load), host="timed", model="timed", **H200)
+
+
 @pytest.fixture(scope="module")
 def served(once, empty):
     def fill(root):
         site = empty.copy(root)
         for plant in (_plant_curves, _plant_odd_runs, _plant_bursts_and_failures, _plant_servers):
             plant(site)
+        _plant_load_generators(site)
         site.publish()
 
     return Site(once("served", fill))
@@ -155,6 +178,22 @@ def _bests(site, **limits):
 
 def _of(site, model, columns):
     return site.one(f"select {columns} from serving_runs where model = ?", model)
+
+
+def test_a_folder_of_each_load_generator_gives_one_ranked_run(served):
+    assert served.rows(
+        "select tool, is_ranked, tokens_per_second_per_user, dated_by, hour(tested_at), caveats"
+        " from serving_runs where model = 'folder' order by tool"
+    ) == [("aiperf", True, 50, "local_time", 12, []), ("guidellm", True, 50, "tool", 12, [])]
+
+
+def test_many_requests_cut_off_are_a_caveat(served):
+    caveat = "cut-off requests are not counted"
+    assert _of(served, "cut off", "is_ranked, caveats") == (True, [caveat])
+
+
+def test_the_files_of_aiperf_s_phases_are_one_run(served):
+    assert _of(served, "phases", "completed_requests, is_ramped") == (160, True)
 
 
 @pytest.mark.parametrize("typed", ["heron-70b", "ACME/Heron-70B", "/data/heron_70b/"])
@@ -239,6 +278,11 @@ def test_broken_runs_are_kept_marked_and_on_no_curve(served):
         "bar": "280 of 400 requests failed",
         "arguments": "1,360 of 2,000 requests failed",
         "fleet": "300 of 940 requests failed",
+        "cancelled": "it was cancelled",
+        "incomplete": "its client says that it is incomplete",
+        "aiperf failed": "160 of 320 requests failed",
+        "guidellm failed": "160 of 320 requests failed",
+        "saturated": "its client stopped it for saturation",
     }
     assert served.rows("from serving_curves() where not is_valid") == []
     assert _of(served, "few failed", "is_ranked, caveats") == (True, ["some requests failed"])
@@ -300,6 +344,7 @@ def test_only_a_server_well_behind_on_the_same_setup_and_load_gets_a_finding(ser
         ("misdated", "serving_degraded", "fail", 34),
         ("paced", "serving_degraded", "warn", 50),
         ("slow.example.org", "serving_behind_fleet", "fail", 30),
+        ("timed", "serving_degraded", "fail", 56),  # with fewer requests in the same time
         ("unproven", "serving_degraded", "fail", 34),
     ]
     assert served.one("select count(*) from serving_judgements where server_name ^@ 'fine'") == 12
@@ -317,7 +362,7 @@ def test_a_finding_counts_in_the_verdict(served):
     assert served.rows(
         "select server_name, verdict from gpu_servers where gpus > 0 order by 1"
     ) == [("aged", "warn"), ("fine0", "warn"), ("slow.example.org", "fail")]
-    assert served.one("select count(*) from gpu_findings where rule ^@ 'serving_'") == 6
+    assert served.one("select count(*) from gpu_findings where rule ^@ 'serving_'") == 7
 
 
 def test_a_broken_latest_run_is_a_warning(served):

@@ -2,8 +2,8 @@
 models:
   - name: serving_runs
     description: >-
-      One row per run of vLLM's or SGLang's serving benchmark, in whatever forms it arrived. Figures
-      cover its successful requests. Never ranked with MLPerf or SAIB.
+      One row per serving run of vLLM, SGLang, GuideLLM or AIPerf, in whatever forms it arrived.
+      Figures cover its successful requests. Never ranked with MLPerf or SAIB.
     config: {contract: {enforced: true}}
     data_tests:
       - unique_key:
@@ -63,7 +63,7 @@ models:
         description: Requests were sent as fast as the cap allowed. Null if unstated.
       - name: burstiness
         data_type: double
-        description: The shape of arrivals in vLLM; 1 is a Poisson process.
+        description: The shape of arrivals in vLLM or AIPerf; 1 is a Poisson process.
       - name: mean_input_tokens
         data_type: double
         description: Real input tokens per completed request, whatever length was asked for.
@@ -90,7 +90,9 @@ models:
         description: 99th percentile of the time to first token. Null if not measured.
       - name: median_tpot_ms
         data_type: double
-        description: Median time per output token after the first. Null if not measured.
+        description: >-
+          Median time per output token after the first, which GuideLLM and AIPerf call inter-token
+          latency. Null if not measured.
       - name: mean_tpot_ms
         data_type: double
         description: Mean time per output token. Null if not measured.
@@ -115,7 +117,8 @@ models:
       - name: is_valid
         data_type: boolean
         description: >-
-          It measured a throughput, and at most 5% of its requests are known to have failed.
+          It ran to its end and measured a throughput, and at most 5% of its requests are known to
+          have failed.
       - &problem
         name: problem
         data_type: varchar
@@ -154,7 +157,9 @@ models:
         description: The cost of a million output tokens at this load, all hours used.
       - name: tool
         data_type: varchar
-        description: The client that measured it, `vllm` or `sglang`. The server may be another.
+        description: >-
+          The client that measured it: `vllm`, `sglang`, `guidellm` or `aiperf`. The server may be
+          another.
       - name: backend
         data_type: varchar
         description: The protocol that the client spoke, which does not name the server.
@@ -183,8 +188,8 @@ models:
       - name: dated_by
         data_type: varchar
         description: >-
-          Where tested_at is from: `local_time` or else `upload`, or `doubtful` if the file's date
-          cannot be.
+          Where tested_at is from: `tool` (UTC), `local_time` or else `upload`, or `doubtful` if the
+          file's date cannot be.
       - &run_order
         name: run_order
         data_type: bigint
@@ -214,7 +219,7 @@ models:
         description: "How that file arrived: `add`, `inbox` or `http`."
       - name: is_ramped
         data_type: boolean
-        description: Its request rate rose during the run, so it judges no server.
+        description: Its load changed during the run, so it judges no server.
       - name: server_quantization
         data_type: varchar
         description: The quantization that an SGLang server was started with.

@@ -27,6 +27,8 @@ LINEAGE_COLUMNS = ("sha256", "source_row")
 _LARGEST = 1e18
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 UNEXPECTED = "its reader failed unexpectedly"
+COMPANION = "companion of"
+"""How the kind begins of a harmless file that a tool writes beside its result."""
 
 
 def required(about: str, **checks: Any) -> Any:

@@ -7,15 +7,18 @@
     'retokenized_tokens', 'output_tokens_per_second', 'mean_ttft_ms', 'median_ttft_ms',
     'p99_ttft_ms', 'mean_tpot_ms', 'median_tpot_ms', 'p99_tpot_ms', 'median_itl_ms',
     'median_e2e_ms', 'server_version', 'server_accelerators', 'parallelism', 'accept_length',
-    'server_quantization', 'ramp_up', 'replays_trace',
+    'server_quantization', 'ramp_up', 'replays_trace', 'utc_time', 'pacing', 'time_limit_s',
+    'cut_off', 'stopped_by',
 ] -%}
 
 -- The JSON is exact. The console fills in what it lacks, such as SGLang's number of requests.
+-- Of the files of AIPerf's phases, the longest is of the whole run.
 with recursive merged as (
     select
         run_id,
         {%- for column in stated %}
-        arg_min({{ column }}, (form <> 'json', valid_rows, sha256, source_row)) as {{ column }},
+        arg_min({{ column }}, (form <> 'json', -duration_s, valid_rows, sha256, source_row))
+            as {{ column }},
         {%- endfor %}
         list(distinct form order by form) as forms,
         {{ arrival_and_labels() }}
@@ -67,6 +70,9 @@ judged as (
                 then format(
                     '{:,} of {:,} requests failed', failed_requests, completed + failed_requests
                 )
+            when stopped_by = 'user' then 'it was cancelled'
+            when stopped_by = 'fault' then 'its client says that it is incomplete'
+            when stopped_by is not null then 'its client stopped it for ' || stopped_by
             when completed = 0 then 'no request completed'
             when output_tokens = 0 then 'no token was generated'
             when input_tokens = 0 then 'no input token was counted'
@@ -150,14 +156,23 @@ grouped as (
 
 names as (
     {{ accelerator_names([('stg_serving__uploads', 'label_chip')]) }}
+),
+
+dated as (
+    select
+        *,
+        {{ run_date('coalesce(local_time, utc_time)', 'tool') }}
+    from judged
 )
 
 select
-    judged.*,
+    dated.* replace (
+        if(dated.dated_by = 'tool' and dated.utc_time is null, 'local_time', dated.dated_by)
+            as dated_by
+    ),
     grouped.group_id,
     names.accelerator as stated_chip,
-    names.is_mapped as is_chip_known,
-    {{ run_date('judged.local_time', 'local_time') }}
-from judged
+    names.is_mapped as is_chip_known
+from dated
 left join grouped using (run_id)
-left join names on judged.label_chip = names.name
+left join names on dated.label_chip = names.name

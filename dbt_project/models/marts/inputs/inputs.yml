@@ -56,7 +56,7 @@ models:
         description: Uploaded price rows that name this chip.
       - name: serving_runs
         data_type: bigint
-        description: Your own vLLM and SGLang runs.
+        description: Your own serving runs.
       - name: loadgen_runs
         data_type: bigint
         description: Your own LoadGen runs.

@@ -1,19 +1,31 @@
-with runs as (
+with settings as (
+    select
+        run_id,
+        pacing,
+        time_limit_s
+    from {{ ref('int_serving__runs') }}
+),
+
+runs as (
     select
         *,
         -- Once each slot is refilled five times, more requests no longer change the rate.
         case
+            -- In a set time, a slow server completes fewer.
+            when time_limit_s is not null then null
             when concurrency is null or completed_requests < 5 * concurrency
                 then completed_requests + coalesce(failed_requests, 0)
         end as sent_requests,
         -- vLLM's JSON does not name the dataset, and must still match its console logs.
-        if(tool = 'sglang', dataset, null) as sglang_dataset,
+        if(tool = 'vllm', null, dataset) as compared_dataset,
         {{ stable_id(
             'group_id, accelerator, total_accelerators, tool, server_version, parallelism,
             coalesce(accept_length > 1, false), concurrency, request_rate_per_s,
-            coalesce(burstiness, 1), sent_requests, server_quantization, sglang_dataset'
+            coalesce(burstiness, 1), sent_requests, server_quantization, compared_dataset, pacing,
+            time_limit_s'
         ) }} as setup_id
     from {{ ref('serving_runs') }}
+    inner join settings using (run_id)
     where
         group_id is not null
         and server_name is not null

@@ -22,7 +22,8 @@ select
         group_id, local_time, requests, completed, failed, input_tokens, output_tokens,
         retokenized_tokens, ramp_up, replays_trace, received_at, arrival, label_chip,
         label_accelerators, label_model, label_precision, short_file_model, model_key,
-        throughput_mismatch, log_input, log_output, stated_chip, is_chip_known, host_accelerator
+        throughput_mismatch, log_input, log_output, stated_chip, is_chip_known, host_accelerator,
+        utc_time, pacing, time_limit_s, cut_off, stopped_by
     ),
     case
         when runs.accelerator is not null and runs.total_accelerators is not null then runs.group_id
@@ -44,6 +45,7 @@ select
         if(is_burst, 'one burst, not a steady state', null),
         if(is_valid and runs.failed_requests > 0, 'some requests failed', null),
         if(runs.failed_requests is null, 'failed requests not counted', null),
+        if(runs.cut_off > 0.1 * runs.completed, 'cut-off requests are not counted', null),
         if(is_valid and runs.throughput_mismatch > 0.01, 'tokens and duration disagree', null),
         if(runs.retokenized_tokens < 0.8 * runs.output_tokens, 'less text than tokens', null),
         if(runs.accept_length > 1, 'speculative decoding', null),
@@ -51,7 +53,7 @@ select
             runs.server_accelerators <> runs.total_accelerators,
             format('its server reports {} accelerators', runs.server_accelerators), null
         ),
-        if(runs.ramp_up is not null, 'its request rate ramps up', null),
+        if(runs.ramp_up is not null, 'its load changes during the run', null),
         if(runs.replays_trace, 'it replays a trace', null),
         if(
             runs.accelerator = runs.stated_chip and not runs.is_chip_known,

@@ -1,6 +1,6 @@
 sources:
   - name: serving
-    description: Uploaded runs of vLLM's and SGLang's serving benchmarks.
+    description: Uploaded runs of the serving benchmarks of vLLM, SGLang, GuideLLM and AIPerf.
     config:
       meta: {external_location: "staged/serving/{name}.parquet"}
     tables:
@@ -9,6 +9,7 @@ sources:
       - name: files
       - name: rejections
       - name: serving_results
+      - name: serving_companions
 
 models:
   - name: stg_serving__uploads

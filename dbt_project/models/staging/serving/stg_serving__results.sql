@@ -30,11 +30,12 @@ select
         "completed, input_tokens, output_tokens, format('{:.2f}', duration_s),
         format('{:.2f}', output_tokens_per_second), format('{:.2f}', median_ttft_ms)"
     ) }} as printed_id,
-    case form
-        when 'console' then printed_id
+    case
+        when form = 'console' then printed_id
+        when shared_id is not null then {{ stable_id('tool, shared_id') }}
         else {{ stable_id(
-            'printed_id, duration_s, median_tpot_ms, local_time, file_model, concurrency,
-            request_rate_per_s, requests'
+            'printed_id, duration_s, median_tpot_ms, coalesce(local_time, utc_time), file_model,
+            concurrency, request_rate_per_s, requests'
         ) }}
     end as sighting_id,
     sighting_id in ({{ retracted_ids('serving') }}) as is_id_retracted

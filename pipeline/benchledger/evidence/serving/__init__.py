@@ -1,1 +1,1 @@
-"""Users' own runs of vLLM's and SGLang's serving benchmarks."""
+"""Users' own runs of the serving benchmarks of vLLM, SGLang, GuideLLM and AIPerf."""

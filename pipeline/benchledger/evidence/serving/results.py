@@ -1,10 +1,10 @@
-"""Reads the result files: vLLM's JSON, appended or not, and SGLang's JSON lines."""
+"""Reads the result files: one JSON document, or several appended. vLLM's and SGLang's are here."""
 
 import contextlib
 import itertools
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
@@ -12,10 +12,12 @@ import msgspec
 
 from benchledger.core.errors import RejectedError
 from benchledger.core.limits import MAX_DOCUMENT_BYTES, TOO_DEEP
-from benchledger.evidence.serving.runs import parsed_runs
+from benchledger.evidence.serving import aiperf, guidellm
+from benchledger.evidence.serving.runs import parsed_runs, strict_json
 from benchledger.reading.frames import Parsed, Row
 from benchledger.reading.text import check_depth
 
+GENERATORS = {"guidellm": guidellm, "aiperf": aiperf}
 _MARKS = ("completed", "output_throughput")
 _SGLANG_MARK = "total_output_tokens_retokenized"
 _KEY_BY_COLUMN = {
@@ -45,27 +47,38 @@ _KEY_BY_COLUMN = {
     "ramp_up": "ramp_up_strategy",
 }
 # A run starts a line, or follows the one before it directly. No JSON string can hold either.
-_NEXT_RUN = re.compile(r'\n(?=\{)|\}(?=\{"\w+":)')
+_NEXT_RUN = re.compile(r'\n(?=\{)|\}(?=\{\s*"\w+":)')
 _REMARK = re.compile(r"^(?:#|//|```).*", re.MULTILINE)
 _LARGEST_MEMBER_BYTES = 4_000_000
 
 
 def is_result(document: Any) -> bool:
-    """Of a whole JSON document: one run, or a list of them."""
-    return any(map(_is_run, document if isinstance(document, list) else [document]))
+    """Of a whole JSON document: one result, or a list of them."""
+    tests = (_is_run, *(each.is_result for each in GENERATORS.values()))
+    return any(test(record) for record in _records(document) for test in tests)
 
 
 def is_result_text(text: str) -> bool:
-    return all(f'"{key}"' in text for key in _MARKS)
+    tools = (_MARKS, *(each.MARKS for each in GENERATORS.values()))
+    return any(all(f'"{key}"' in text for key in marks) for marks in tools)
 
 
 def parse_result(document: Any) -> Parsed:
-    return parsed_runs(map(_run, document if isinstance(document, list) else [document]), "result")
+    return parsed_runs((run for each in _records(document) for run in _runs(each)), "result")
 
 
 def parse_result_text(text: str) -> Parsed:
     """Runs one after another. One that was cut off costs no other."""
     return parsed_runs(_appended_runs(_REMARK.sub("", text)), "result")
+
+
+def _records(document: Any) -> list[Any]:
+    return document if isinstance(document, list) else [document]
+
+
+def _runs(record: Any) -> Iterable[Row | str]:
+    generator = next((each for each in GENERATORS.values() if each.is_result(record)), None)
+    return generator.runs(record) if generator else [_run(record)]
 
 
 def _is_run(record: Any) -> bool:
@@ -79,7 +92,7 @@ def _appended_runs(text: str) -> Iterator[Row | str]:
             try:
                 record = _decode(piece)
                 check_depth(piece)
-                yield _run(record)
+                yield from _runs(record)
             except (RejectedError, RecursionError):
                 yield TOO_DEEP
             except ValueError:
@@ -91,9 +104,7 @@ def _decode(piece: str) -> Any:
     if len(piece) <= MAX_DOCUMENT_BYTES:
         return json.loads(piece)
     # With every request's details a run takes hundreds of megabytes, which are stepped over.
-    for word, strict in (("Infinity", '"inf"'), ("NaN", "null")):
-        piece = re.sub(rf"{word}(?=[,}}\]])", strict, piece)
-    members = msgspec.json.decode(piece, type=dict[str, msgspec.Raw])
+    members = msgspec.json.decode(strict_json(piece), type=dict[str, msgspec.Raw])
     return {
         key: json.loads(bytes(raw))
         for key, raw in members.items()

@@ -1,15 +1,16 @@
 """Turns what a file says of each run, in either form, into typed rows."""
 
+import contextlib
 import math
+import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from benchledger.core import limits
 from benchledger.core.addresses import public_address
-from benchledger.evidence.serving.schema import ServingResult
+from benchledger.evidence.serving.schema import TOOLS, ServingResult
 from benchledger.reading.frames import Parsed, Row, columns_of
 
-TOOLS = {"vllm": "vLLM", "sglang": "SGLang"}
 _TEXT_LENGTH = 200
 _NO_VALUE = ("", "none", "null", "not set", "n/a")
 _UNLIMITED = (math.inf, "inf", "Infinity")
@@ -28,6 +29,31 @@ def parsed_runs(runs: Iterable[Row | str], form_name: str) -> Parsed:
     tools = sorted({TOOLS[row["tool"]] for row in rows}) or ["serving"]
     parsed.kind = f"{' and '.join(tools)} {form_name}"
     return parsed
+
+
+def at(node: Any, *path: str | int) -> Any:
+    """The value at a path into any JSON, or None."""
+    for step in path:
+        if isinstance(node, list) and isinstance(step, int) and step < len(node):
+            node = node[step]
+        else:
+            node = node.get(step) if isinstance(node, dict) else None
+    return node
+
+
+def scaled(value: Any, factor: float) -> Any:
+    """In another unit. What is no number stays as it is, to be rejected with its run."""
+    with contextlib.suppress(TypeError, ValueError, OverflowError):
+        number = _number(value)
+        return number and number * factor
+    return value
+
+
+def strict_json(text: str) -> str:
+    """Without the words that Python writes for numbers, which msgspec refuses."""
+    for word, strict in (("Infinity", '"inf"'), ("NaN", "null")):
+        text = re.sub(rf"{word}(?=\s*[,}}\]])", strict, text)
+    return text
 
 
 def _typed(run: Row, number: int, parsed: Parsed) -> Row | None:

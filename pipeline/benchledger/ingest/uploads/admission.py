@@ -92,7 +92,7 @@ class Admission:
         self.history.entries = entries  # the same objects compare quickly
 
     def _require_no_correction(self, entry: Upload) -> None:
-        if not self.history.arrivals(entry.id, None):
+        if not self.history.arrivals(entry.id, None) or self._facts(entry).is_companion:
             return
         if self._releases(entry):
             change, remedy = "attaching it", "retract it"
@@ -162,6 +162,8 @@ class Admission:
             for label, value in (stated(entry) if isinstance(entry, Upload) else {}).items()
             if before.get(label, value) != value
         ]
+        if changes and self._facts(entry).is_companion:
+            changes = []
         by_token = isinstance(entry, Upload) and entry.is_evidence_only
         if by_token and self.history.arrivals(entry.id, None) and self._facts(entry).is_a_test:
             changes = ["with the upload token, a test that is stored keeps its host and its time"]

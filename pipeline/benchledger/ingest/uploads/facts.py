@@ -23,6 +23,8 @@ class Facts(NamedTuple):
     is_undated: bool = False
     named_hosts: Sequence[str] = ()
     needs_admin: bool = False
+    is_companion: bool = False
+    """It proves nothing, and runs on any hardware can write the same bytes."""
 
 
 UNSTORED = Facts(is_unread=True)

@@ -34,6 +34,7 @@ NEVER_EVIDENCE = Names(
         *(".DS_Store", "._*", "Thumbs.db", "desktop.ini", "*:Zone.Identifier"),
         *(".*.sw[a-p]", "*.swp", ".#*", "#*#", "~$*", ".~lock.*#"),  # editors' swaps and locks
         *("mlperf_log_accuracy.json", "mlperf_log_trace.json"),  # beside LoadGen's logs
+        *("benchmarks.png", "*server_metrics*.parquet"),  # beside GuideLLM's and AIPerf's results
         f"*{REASON_SUFFIX}",
     ),
     folders=("__MACOSX", ".git"),

@@ -9,7 +9,7 @@ from benchledger.ingest.uploads.facts import Facts
 from benchledger.ingest.uploads.hosts import host_key
 from benchledger.ingest.uploads.recognise import ARCHIVE
 from benchledger.ingest.uploads.states import ArrivalState
-from benchledger.reading.frames import Frame, Row, describe_rejection, optional, required
+from benchledger.reading.frames import COMPANION, Frame, Row, describe_rejection, optional, required
 from benchledger.sources import UPLOADED
 
 
@@ -55,6 +55,7 @@ def facts_of(file: Row, rejections: Sequence[Row]) -> Facts:
         is_undated=bool(file["can_recur"]),
         named_hosts=file["named_hosts"],
         needs_admin=needs_admin,
+        is_companion=str(file["kind"]).startswith(COMPANION),
     )
 
 
