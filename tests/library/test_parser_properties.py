@@ -15,6 +15,7 @@ from benchledger.ingest.uploads.recognise import parse_upload
 from benchledger.reading.frames import UNEXPECTED, ParsedFile, Rejection, read_batch
 from tests.support import inferencex
 from tests.support.fleet import gpu_burn_log, nccl_log
+from tests.support.generators import aiperf, guidellm, guidellm_load
 from tests.support.reports import EXAMPLE
 from tests.support.repos import detail_log, sample_rows, summary_csv
 
@@ -32,6 +33,8 @@ SEEDS = {
     "nccl": (parse_upload, nccl_log("node", 400)),
     "fetched response": (parse_response, RESPONSE),
     "saved response": (parse_upload, RESPONSE),
+    "guidellm": (parse_upload, json.dumps(guidellm(guidellm_load()))),
+    "aiperf": (parse_upload, json.dumps(aiperf())),
     "summary": (parse_summary, summary_csv(sample_rows(2))),
     "detail log": (
         logs.parse_detail_log,
@@ -117,8 +120,10 @@ def _slots(node):
         (parse_upload, EXAMPLE),
         (parse_summary, json.dumps(sample_rows(2))),
         (parse_upload, RESPONSE),
+        SEEDS["guidellm"],
+        SEEDS["aiperf"],
     ],
-    ids=["report", "summary", "response"],
+    ids=["report", "summary", "response", "guidellm", "aiperf"],
 )
 @quick
 @given(
