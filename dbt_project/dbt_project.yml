@@ -49,6 +49,7 @@ models:
       gpu: {+meta: {dagster: {group: 6_gpu}}}
       serving: {+meta: {dagster: {group: 6_own_benchmarks}}}
       loadgen: {+meta: {dagster: {group: 6_own_benchmarks}}}
+      curves: {+meta: {dagster: {group: 6_rankings}}}
       inputs: {+meta: {dagster: {group: 8_data_quality}}}
       custom:
         +materialized: table

@@ -67,6 +67,14 @@
     {%- endfor -%}
 {%- endmacro %}
 
+{# The counts of MLPerf results that an option of a plan carries. #}
+{% macro plan_counts() -%}
+    {{ return([
+        'results', 'results_with_logs', 'flagged_results', 'doubted_results',
+        'stricter_tier_results', 'unavailable_results', 'renamed_results', 'doubted_left_out',
+    ]) }}
+{%- endmacro %}
+
 {# The median of a group's figures for whole systems, else of those for chips only. Of two middle
    values it takes the higher, not their mean, so that the figure can be traced to a source. #}
 {% macro middle_quote(amount, basis, source) -%}

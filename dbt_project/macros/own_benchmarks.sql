@@ -43,7 +43,7 @@ inner join {{ ref('stg_' ~ name ~ '__uploads') }} as uploads using (sha256)
 {%- endmacro %}
 
 {# True if the window has a run that is known to be later: by its date, by a later upload batch, or
-   by its place in the same file. Dates are local time and can be hours ahead of upload times, so a
+   by its place in the same file. Most dates are local time, and can be hours ahead of upload times, so a
    date is compared only with another date. #}
 {% macro has_later_run(window) -%}
     (len(list_filter(
@@ -86,11 +86,19 @@ inner join {{ ref('stg_' ~ name ~ '__uploads') }} as uploads using (sha256)
     end
 {%- endmacro %}
 
-{# Whether a run's model is that of a benchmark, in any tuning or precision. A distilled one is not. #}
-{% macro is_same_model(run, benchmark) -%}
-    regexp_full_match(
-        regexp_replace(lower({{ short_model(run ~ '.model') }}), '[^a-z0-9]', '', 'g'),
-        '(meta)?' || regexp_replace(lower({{ network(benchmark ~ '.model') }}), '[^a-z0-9]', '', 'g')
-        || '(chat|instruct|hf|v01|0528|(nv|mx)?(fp|bf|int)\d+|w\d+a\d+|awq|gptq|kv|dynamic|quantized)*'
+{# What a served model is known by, in any tuning or precision. A distilled one is another. #}
+{% macro served_model_key(name) -%}
+    regexp_replace(
+        regexp_replace(
+            lower({{ short_model(name) }}),
+            '^meta|([-_. ]?(chat|instruct|hf|v0\.?1|0528|(nv|mx)?(fp|bf|int)\d+|w\d+a\d+|awq|gptq|kv|dynamic|quantized))+$',
+            '', 'g'
+        ),
+        '[^\pL\pN]', '', 'g'
     )
+{%- endmacro %}
+
+{# A precision as a label spells it, without its vendor's number format: nvfp4 is fp4. #}
+{% macro plain_precision(name) -%}
+    regexp_replace(replace(replace(lower({{ name }}), 'bfloat', 'bf'), 'float', 'fp'), '^(nv|mx)fp', 'fp')
 {%- endmacro %}

@@ -114,8 +114,9 @@ from (
 {%- endmacro %}
 
 {# One row per MLPerf result and thing that is priced, however many rows price that. A thing for
-   several servers has as many `shares`. One for a rack that is sold whole is bought in its `lot`. #}
-{% macro price_fits(prices=none) -%}
+   several servers has as many `shares`. One for a rack that is sold whole is bought in its `lot`.
+   `with_servers` adds rows without a result: each chip's usual server, and any that is quoted. #}
+{% macro price_fits(prices=none, with_servers=false) -%}
 with things as (
     select
         priced_id,
@@ -134,69 +135,88 @@ names as (
     from {{ ref('mlperf_results') }}
 ),
 
-servers as (
-    select
-        results.accelerator,
-        max(results.total_accelerators) filter (results.total_accelerators between 4 and 8) as size,
-        any_value(chips.rack_accelerators) as rack_size
-    from {{ ref('mlperf_results') }} as results
+systems as (
+    select result_id, organization, accelerator, accelerator_kind, total_accelerators
+    from {{ ref('mlperf_results') }}
+    {%- if with_servers %}
+    union
+    select null, '', things.accelerator, 'single', unnest([
+        {{ usual_server('chips') }},
+        case when things.accelerators <= {{ largest_server() }} then things.accelerators end
+    ]::integer[])
+    from things
     left join {{ ref('accelerators') }} as chips using (accelerator)
-    group by results.accelerator
+    {%- endif %}
+),
+
+results as (
+    select
+        systems.result_id,
+        systems.organization as submitter,
+        systems.accelerator as chip,
+        systems.total_accelerators,
+        systems.accelerator_kind = 'single' and systems.total_accelerators > 0 as is_one_chip,
+        max(systems.total_accelerators) filter (systems.total_accelerators between 4 and 8)
+            over (partition by systems.accelerator, systems.result_id is null) as server_size,
+        chips.rack_accelerators as rack_size
+    from systems
+    left join {{ ref('accelerators') }} as chips using (accelerator)
 ),
 
 candidates as (
     select
-        names.result_id,
+        results.*,
         things.*,
         null as lot
     from names
     inner join things on names.name = lower(things.platform)
+    inner join results using (result_id)
+    where things.accelerators is null or things.accelerators = results.total_accelerators
     union all
     select
-        results.result_id,
+        results.*,
         things.*,
         case
-            when things.accelerators % servers.rack_size = 0
+            when things.accelerators % results.rack_size = 0
                 then nullif(things.accelerators, results.total_accelerators)
         end as lot
-    from {{ ref('mlperf_results') }} as results
-    inner join things using (accelerator)
-    inner join servers using (accelerator)
+    from results
+    inner join things on results.chip = things.accelerator
     where
         things.platform is null
-        and results.accelerator_kind = 'single'
-        and results.total_accelerators > 0
+        and results.is_one_chip
         and (
             coalesce(things.accelerators, results.total_accelerators) = results.total_accelerators
-            or things.accelerators % servers.rack_size = 0
+            or things.accelerators % results.rack_size = 0
             or (
-                servers.rack_size is null and things.accelerators > 10
+                results.rack_size is null and things.accelerators > {{ largest_server() }}
                 and things.accelerators % results.total_accelerators = 0
-                and results.total_accelerators % servers.size = 0
+                and results.total_accelerators % results.server_size = 0
             )
         )
 )
 
 select
-    candidates.*,
-    results.total_accelerators,
+    *,
     case
-        when candidates.priced_thing = 'chip' then 1 / results.total_accelerators
-        else coalesce(candidates.accelerators / results.total_accelerators, 1)
+        when priced_thing = 'chip' then 1 / total_accelerators
+        else coalesce(accelerators / total_accelerators, 1)
     end as shares,
-    concat(
-        coalesce(results.total_accelerators::varchar, '?'), 'x ',
-        coalesce(results.accelerator, 'accelerator')
-    ) as hardware
+    concat(coalesce(total_accelerators::varchar, '?'), 'x ', coalesce(chip, 'accelerator'))
+        as hardware
 from candidates
-inner join {{ ref('mlperf_results') }} as results using (result_id)
 where
-    coalesce(lower(candidates.organization) = lower(results.organization), true)
-    and (candidates.accelerator is null or candidates.accelerator = results.accelerator)
-    and (
-        candidates.platform is null or candidates.accelerators is null
-        or candidates.accelerators = results.total_accelerators
-    )
+    coalesce(lower(organization) = lower(submitter), true)
+    and (accelerator is null or accelerator = chip)
+{%- endmacro %}
+
+{# The GPUs in one server, for a row of `accelerators`. A rack's chips come four to a tray. #}
+{% macro usual_server(chips) -%}
+    case when {{ chips }}.rack_accelerators is null then 8 else 4 end
+{%- endmacro %}
+
+{% macro largest_server() -%}
+    10
 {%- endmacro %}
 
 {# A figure of a row of `prices` for a system of `count` chips. #}
@@ -220,17 +240,17 @@ where
 {# The rows of `prices` that no plan can use, or whose watts are ignored. #}
 {% macro unusable_prices(prices) -%}
 with fits as (
-    {{ price_fits(prices) }}
+    {{ price_fits(prices, with_servers=true) }}
 ),
 
 -- What each priced thing draws at least: a quarter of its chips' rating, or 5 W a chip.
 fitted as (
     select
         fits.priced_id,
-        min(fits.shares * fits.total_accelerators * coalesce(chips.tdp_w / 4, 5)) as least_power_w
+        min(fits.shares * fits.total_accelerators * coalesce(chips.tdp_w / 4, 5)) as least_power_w,
+        count(fits.result_id) > 0 as fits_result
     from fits
-    inner join {{ ref('mlperf_results') }} as results using (result_id)
-    left join {{ ref('accelerators') }} as chips on results.accelerator = chips.accelerator
+    left join {{ ref('accelerators') }} as chips on fits.chip = chips.accelerator
     group by fits.priced_id
 ),
 
@@ -259,7 +279,7 @@ select
                 '{:g} W is too little for its chips; give the watts of all that the row prices',
                 prices.declared_power_w
             )
-        when fitted.priced_id is not null then null
+        when fitted.fits_result then null
         when prices.platform is not null
             then format(
                 '{} fits no MLPerf system; to price any such server, give only its chip and count',
@@ -269,14 +289,21 @@ select
             then format(
                 '{} is no known chip; the table `accelerators` has their names', prices.accelerator
             )
-        -- An hourly price may be for the user's own runs, and so may any row before MLPerf is read.
+        -- An hourly price may be for the user's own runs.
         when
             coalesce(prices.price_usd, prices.price_usd_per_month) is not null
-            and exists (from benchmarked)
+            and (fitted.priced_id is null or exists (from benchmarked))
             then 'no MLPerf result fits ' || concat_ws(
                 ' ', prices.organization, prices.accelerators || 'x', prices.accelerator
-            )
-    end as reason
+            ) || case
+                when fitted.priced_id is not null then ', so only a plan on curves can use it'
+                when prices.organization is not null
+                    then '; to price any such server, give only its chip and count'
+                else ''
+            end
+    end as reason,
+    fitted.priced_id is not null and not is_power_too_low and prices.problem is null
+    and (prices.currency is null or prices.usd_per_unit is not null) as fits_curves
 from {{ prices }} as prices
 left join fitted using (priced_id)
 left join benchmarked on prices.accelerator = benchmarked.accelerator

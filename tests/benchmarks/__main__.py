@@ -236,6 +236,7 @@ def main():
             "rents": lambda: report(*fetched.rents(folder)),
             "training": lambda: [report(*row) for row in fetched.training(folder, sample())],
             "serving": lambda: report(*serving.run(folder)),
+            "curves": lambda: report(*decisions.on_curves(folder)),
             "signing": lambda: report(*signing.run(folder)),
             "page": lambda: print("", *page.run(folder), sep="\n"),
         }

@@ -1,13 +1,11 @@
 """A plan for several workloads, with power, quotes, and owning against renting."""
 
 import re
-import shlex
 
 import duckdb
 import pytest
 
 from benchledger.decisions.retract import retract
-from tests.support.needs import ROOT
 from tests.support.purchase import (
     ADVICE,
     B200,
@@ -18,6 +16,7 @@ from tests.support.purchase import (
     NEEDS,
     TERMS,
     assert_is_the_memo,
+    assert_shows_what_is_printed,
     option_of,
     planned_by_macro,
     purchase_fixture,  # noqa: F401
@@ -81,11 +80,7 @@ def test_the_memo_has_its_figures_assumptions_and_citations(purchase):
 
 
 def test_the_manual_s_memo_is_this_one(purchase):
-    page = (ROOT / "docs/buying.md").read_text()
-    [(command, shown)] = re.findall(r"(?s)```console\n\$ (.*?[^\\])\n(.*?)```", page)
-    printed = purchase.cli(*shlex.split(command.replace("\\\n", ""))[1:], env={"COLUMNS": "120"})
-    for excerpt in shown.split("...\n"):
-        assert excerpt.strip() in printed.stdout
+    assert_shows_what_is_printed(purchase, 1)
 
 
 def test_every_current_quote_leads_back_to_its_row(purchase):

@@ -1,11 +1,15 @@
 """A home for one purchase memo, which is worked by hand below."""
 
+import re
+import shlex
+
 import pytest
 
 from benchledger.core.settings import load_settings
 from benchledger.report.page import write_report
 from benchledger.warehouse.published import open_warehouse
 from tests.support.homes import Site
+from tests.support.needs import ROOT
 from tests.support.rents import day_of, offer
 from tests.support.repos import Repo, result, summary_csv
 from tests.support.rounds import DEEPSEEK, GB300, LLAMA, MI355X, OSS
@@ -178,3 +182,12 @@ def assert_is_the_memo(options):
     assert [(each["total_accelerators"], each["accelerator"]) for each in options] == list(MEMO)
     for option, expected in zip(options, MEMO.values(), strict=True):
         assert {name: option[name] for name in expected} == pytest.approx(expected)
+
+
+def assert_shows_what_is_printed(site, place):
+    """Of one of the plans on the buying page."""
+    page = (ROOT / "docs/buying.md").read_text()
+    command, shown = re.findall(r"(?s)```console\n\$ (.*?[^\\])\n(.*?)```", page)[place]
+    printed = site.cli(*shlex.split(command.replace("\\\n", ""))[1:], env={"COLUMNS": "120"})
+    for excerpt in shown.split("...\n"):
+        assert excerpt.strip() in printed.stdout, printed.stdout

@@ -1285,7 +1285,7 @@ models:
 
   - name: unused_prices
     description: >-
-      One row per uploaded price that prices nothing, or whose watts are ignored, with the reason.
+      One row per uploaded price that prices no MLPerf result, or whose watts are ignored, with the reason.
     data_tests:
       - unique_key:
           name: unused_prices_key
@@ -1307,11 +1307,14 @@ models:
       - name: reason
         data_type: varchar
         description: Why, and what to do.
+      - name: fits_curves
+        data_type: boolean
+        description: True if a plan on curves can use it in full all the same.
 
   - name: hardware_quotes
     description: >-
-      One row per chip and system size with MLPerf Inference results, and current price row that fits
-      it. A plan shows them all, and uses the first.
+      One row per chip and system size, and current price row that fits it. The sizes are MLPerf
+      Inference's, the chip's usual server, and any quoted one. A plan uses the first.
     data_tests:
       - unique_key:
           name: hardware_quotes_key
@@ -1381,6 +1384,9 @@ models:
       - name: lot_accelerators
         data_type: bigint
         description: The chips of the rack that must be bought whole for this price.
+      - name: power_place
+        data_type: bigint
+        description: 1 for the watts that hold where nothing else gives any.
 
   - name: mlperf_standings
     description: >-

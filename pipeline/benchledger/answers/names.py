@@ -24,13 +24,16 @@ def resolve(typed: str, names: Iterable[str | None], what: str) -> str:
     ]
     if matches:
         return matches[0]
-    by_key = {_key(name): name for name in known}
-    close = [name for name in known if _key(typed) in _key(name)]
-    close = close or [by_key[key] for key in difflib.get_close_matches(_key(typed), by_key)]
-    if close:
+    if close := close_names(typed, known):
         raise UsageError(f"There is no {what} '{typed}'. Did you mean {' or '.join(close[:6])}?")
     there = f"There are: {', '.join(known[:20])}." if known else _NONE
     raise UsageError(f"There is no {what} '{typed}'. {there}")
+
+
+def close_names(typed: str, known: list[str]) -> list[str]:
+    by_key = {_key(name): name for name in known}
+    close = [name for name in known if _key(typed) in _key(name)]
+    return close or [by_key[key] for key in difflib.get_close_matches(_key(typed), by_key)]
 
 
 def resolve_chips(warehouse: Warehouse, typed: Iterable[str]) -> tuple[str, ...]:
@@ -66,10 +69,15 @@ def _words(name: str) -> str:
 
 
 def resolve_served_models(warehouse: Warehouse, typed: str) -> list[str]:
-    """Every name in `serving_runs` of the model that `typed` spells, with or without a path."""
-    models = warehouse.column("select distinct model from serving_runs where model is not null")
-    chosen = resolve(_last_part(typed), map(_last_part, models), "served model")
-    return sorted(name for name in models if _last_part(name).lower() == chosen.lower())
+    """Every name of the served model that `typed` spells, with or without a path."""
+    models = warehouse.column(
+        "select model from serving_runs where model is not null"
+        " union select model from curve_points"
+    )
+    named = warehouse.column("select model from curve_models($typed)", {"typed": typed})
+    chosen = named or [resolve(_last_part(typed), map(_last_part, models), "served model")]
+    parts = {_last_part(name).lower() for name in chosen}
+    return sorted(name for name in models if _last_part(name).lower() in parts)
 
 
 def _last_part(model: str) -> str:

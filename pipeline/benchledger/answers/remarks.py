@@ -7,10 +7,12 @@ from benchledger.core.connection import Record, Warehouse
 SHORT_UNITS = {"Tokens/s": "tok/s", "Latency (ms)": "ms", "Latency (s)": "s"}
 CHIPS_ONLY = "A price or power of chips only is a lower bound for the system."
 NO_ACCUSATION = "A doubted result is unusual, but may well be right. It stays in the rankings."
-UNUSED_PRICES = """
-    select format('Check price {} ({}): {}.', price_id[:8], source, reason) as note
-    from unused_prices where is_latest order by reason, price_id limit 10
+_UNUSED_PRICES = """
+    select format('Check price {{}} ({{}}): {{}}.', price_id[:8], source, reason) as note
+    from unused_prices where is_latest {} order by reason, price_id limit 10
 """
+UNUSED_PRICES = _UNUSED_PRICES.format("")
+UNUSED_ON_CURVES = _UNUSED_PRICES.format("and not fits_curves")
 RENAMED = (
     "Renamed means that an uploaded reference row gives a result another chip, model or submitter"
     " than its source does."

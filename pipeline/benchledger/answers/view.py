@@ -11,6 +11,10 @@ class Heading(str):
     """A paragraph that titles what follows."""
 
 
+class Command(str):
+    """A line to paste into a shell, which is never wrapped."""
+
+
 Block = str | Record | Rows
 """A paragraph, named values or a table."""
 

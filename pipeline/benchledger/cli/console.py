@@ -11,7 +11,7 @@ from typing import Annotated, TextIO
 
 import typer
 
-from benchledger.answers.view import Block, Heading, View, filled
+from benchledger.answers.view import Block, Command, Heading, View, filled
 from benchledger.core import output
 from benchledger.core.connection import Rows
 
@@ -81,6 +81,8 @@ def _terminal(block: Block, cell: output.CellText) -> str:
     width = _width(sys.stdout)
     if isinstance(block, Rows):
         return output.terminal_table(block, width, cell)
+    if isinstance(block, Command):
+        return block
     if isinstance(block, Heading):
         return _paragraph(f"== {block}", width)
     return (
@@ -91,6 +93,8 @@ def _terminal(block: Block, cell: output.CellText) -> str:
 def _markdown(block: Block, cell: output.CellText) -> str:
     if isinstance(block, Rows):
         return output.markdown_table(block, cell)
+    if isinstance(block, Command):
+        return f"    {block}"
     if isinstance(block, str):
         text = output.markdown_text(block)
         return f"## {text}" if isinstance(block, Heading) else text

@@ -1,6 +1,7 @@
 """The command that plans a purchase."""
 
 import contextlib
+import math
 import re
 from typing import Annotated, Any
 
@@ -11,9 +12,8 @@ from benchledger.cli.options import (
     Accelerators,
     Availability,
     Chips,
-    MaxTpot,
-    MaxTtft,
     option,
+    positive,
 )
 from benchledger.core.errors import UsageError
 from benchledger.warehouse.published import open_warehouse
@@ -45,9 +45,19 @@ def _need(typed: str) -> tuple[str, str, float]:
     parts = typed.rsplit(":", 2)
     if len(parts) != 3:
         raise UsageError(
-            f"--need: '{typed}' is not MODEL:SCENARIO:THROUGHPUT, such as gpt-oss-120b:Server:500k."
+            f"--need: '{typed}' is not MODEL:IN/OUT:THROUGHPUT or MODEL:SCENARIO:THROUGHPUT,"
+            " such as qwen3-32b:8192/1024:20k or gpt-oss-120b:Server:500k."
         )
-    return parts[0], parts[1], _figure(parts[2], "--need")
+    return parts[0].strip(), _scenario(parts[1]), _figure(parts[2], "--need")
+
+
+def _scenario(typed: str) -> str:
+    """Lengths come out as the macro takes them."""
+    if not re.search(r"[\d/]", typed):
+        return typed
+    if typed.count("/") != 1:
+        raise UsageError(f"'{typed}' is not the tokens in and out, such as 8192/1024.")
+    return "/".join(str(math.ceil(_figure(each, "The lengths"))) for each in typed.split("/"))
 
 
 def _term(text: str, *, may_be_zero: bool = False) -> Any:
@@ -65,6 +75,10 @@ def _term(text: str, *, may_be_zero: bool = False) -> Any:
     return option(text, parser=read, metavar="N")
 
 
+def _limit(latency: str) -> Any:
+    return positive(f"The longest {latency}: MLPerf's p99, or a curve's median.")
+
+
 @commands.command(
     epilog="Example: benchledger plan --need gpt-oss-120b:Server:500k --usd-per-kwh 0.12"
 )
@@ -72,7 +86,11 @@ def plan(
     context: typer.Context,
     need: Annotated[
         list[str] | None,
-        option("A workload; repeatable.", metavar="MODEL:SCENARIO:THROUGHPUT"),
+        option(
+            "A workload; repeatable. WORK is the tokens in and out, such as 8192/1024, or MLPerf's"
+            " scenario.",
+            metavar="MODEL:WORK:THROUGHPUT",
+        ),
     ] = None,
     model: Annotated[str | None, option("Or one workload in parts: its benchmark.")] = None,
     scenario: Annotated[str | None, option("Offline, Server or Interactive.")] = None,
@@ -90,8 +108,16 @@ def plan(
         float | None, _term("The price of electricity.", may_be_zero=True)
     ] = None,
     utilization_pct: Annotated[float, _term("The share of hours in use. Default: 100.")] = 100,
-    max_ttft_ms: MaxTtft = None,
-    max_tpot_ms: MaxTpot = None,
+    max_ttft_ms: Annotated[float | None, _limit("time to first token")] = None,
+    max_tpot_ms: Annotated[float | None, _limit("time per output token")] = None,
+    precision: Annotated[str | None, option("On curves: only this one, such as fp8.")] = None,
+    software: Annotated[str | None, option("On curves: only this, such as vllm.")] = None,
+    any_setup: Annotated[
+        bool,
+        typer.Option(
+            "--any-setup", help="On curves: also speculation, and several servers a replica."
+        ),
+    ] = False,
     chip: Chips = None,
     accelerators: Accelerators = None,
     release: Annotated[str | None, option("Default: all that are comparable.")] = None,
@@ -102,15 +128,29 @@ def plan(
 ) -> None:
     """Size a purchase, and recommend owning, leasing or renting."""
     from benchledger.answers.choosing.plan import plan
-    from benchledger.answers.choosing.plan_terms import Extent, Need, Terms
+    from benchledger.answers.choosing.plan_terms import Extent, Need, Setups, Terms
     from benchledger.answers.choosing.ranking import Question
 
     needs = [Need(*_need(each)) for each in need or ()]
     if model and scenario and throughput is not None:
-        needs.insert(0, Need(model, scenario, _figure(throughput, "--throughput")))
+        needs.insert(0, Need(model, _scenario(scenario), _figure(throughput, "--throughput")))
     elif model or scenario or throughput is not None or not needs:
         raise UsageError(
-            "Give --need MODEL:SCENARIO:THROUGHPUT, or all of --model, --scenario and --throughput."
+            "Give --need MODEL:IN/OUT:THROUGHPUT or MODEL:SCENARIO:THROUGHPUT, or all of --model,"
+            " --scenario and --throughput."
+        )
+    setups = Setups(precision, software, any_setup)
+    if len({each.is_on_curves for each in needs}) > 1:
+        raise UsageError(
+            "MLPerf and measured curves are never ranked together. Plan the needs with lengths"
+            " apart from those with a scenario."
+        )
+    if needs[0].is_on_curves and (release or availability):
+        raise UsageError("--release and --availability choose among MLPerf's results, not curves.")
+    if not needs[0].is_on_curves and setups != Setups():
+        raise UsageError(
+            "--precision, --software and --any-setup choose among curves, for a need such as"
+            " qwen3-32b:8192/1024:20k."
         )
     if utilization_pct > 100:
         raise UsageError("--utilization-pct must be at most 100.")
@@ -126,4 +166,4 @@ def plan(
     terms = Terms(spare_pct, watts, years, usd_per_kwh, utilization_pct)
     extent = Extent(limit, is_whole=whole, is_memo=form is Format.MARKDOWN)
     with open_warehouse(context.obj) as warehouse:
-        show(plan(warehouse, needs, filters, terms, extent), form)
+        show(plan(warehouse, needs, filters, setups, terms, extent), form)

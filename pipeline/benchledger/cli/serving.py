@@ -32,7 +32,7 @@ def serving(
     whole: Annotated[bool, typer.Option("--all", help="Every point of a long curve.")] = False,
     form: FormatOption = Format.TABLE,
 ) -> None:
-    """Show your vLLM and SGLang runs: curves, best points and costs, by comparable group."""
+    """Show your serving runs beside InferenceX's: curves, best points and costs."""
     from benchledger.answers.choosing.serving import Choice, Limits, serving
 
     choice = Choice(model, tuple(chip or ()), group, host)

@@ -9,7 +9,15 @@ from markupsafe import Markup
 
 from benchledger.answers import mlcommons, remarks
 from benchledger.answers.accepting import loadgen
-from benchledger.answers.choosing import plan, plan_tables, rents
+from benchledger.answers.choosing import (
+    inferencex,
+    plan,
+    plan_curves,
+    plan_mlperf,
+    plan_tables,
+    public_curves,
+    rents,
+)
 from benchledger.answers.choosing.serving import NOTE as OWN_RUNS
 from benchledger.answers.choosing.training import COMPUTED
 from benchledger.core import output
@@ -30,7 +38,7 @@ FOLDER = Path(__file__).parent
 SCRIPTS = {
     "common": ("dom", "format", "state", "widgets", "tables", "figures", "charts"),
     "choosing": (
-        *("rankings", "sizing", "recommendation", "plan"),
+        *("rankings", "sizing", "recommendation", "plan", "curve_plan"),
         *("rents", "training", "serving", "saib"),
     ),
     "accepting": ("fleet", "sheet"),
@@ -42,10 +50,14 @@ WORDING = {
     "unofficial": mlcommons.UNOFFICIAL,
     "trademark": mlcommons.TRADEMARK,
     "excerpt": mlcommons.EXCERPT,
-    "assumption": plan.ASSUMPTION,
+    "assumption": plan_mlperf.ASSUMPTION,
+    "curves": plan_curves.ASSUMPTION,
+    "lower_bound": plan_curves.LOWER_BOUND,
+    "inferencex": inferencex.CREDIT,
+    "public": public_curves.NOTE,
     "left_out": plan.LEFT_OUT,
     "slice": plan.SLICE,
-    "per_user": plan.PER_USER,
+    "per_user": plan_mlperf.PER_USER,
     "order": plan_tables.ORDER,
     "rents": rents.CREDIT,
     "computed": COMPUTED,

@@ -100,6 +100,7 @@ def read_facts(warehouse: Warehouse) -> Facts:
                 or exists (from saib_leaderboard) or exists (from saib_vision_leaderboard)
                 or exists (from serving_runs) or exists (from loadgen_runs)
                 or exists (from rental_prices) or exists (from training_results)
+                or exists (from curve_points)
             """
         )[0],
         "has_rounds": warehouse.column("select exists (from mlperf_results)")[0],

@@ -5,9 +5,12 @@ import json
 import pytest
 
 from benchledger.warehouse.published import open_warehouse
+from tests.support import curves as own
+from tests.support.curves import curves_fixture  # noqa: F401
 from tests.support.pages import explained
 from tests.support.purchase import (
     ADVICE,
+    B200,
     B300,
     NEEDS,
     TERMS,
@@ -25,17 +28,21 @@ COMPARED = (
     *("is_rack_slice", "is_shortlisted", "power_basis", "results"),
     *("cost_to_lease_usd", "usd_per_million_tokens_leased", "way", "cost_usd", "cheapest_rent_usd"),
 )
+ON_CURVES = (
+    *COMPARED,
+    *("basis", "replicas_needed", "replicas_at_measured_point", "systems_needed_at_min"),
+)
 
 
-def _saved(reader):
+def _saved(reader, table="plan", compared=COMPARED):
     def typed(name, cell):
         return (
             cell
-            if name in ("accelerator", "power_basis", "way") and cell
+            if name in ("accelerator", "power_basis", "way", "basis") and cell
             else json.loads(cell or "null")
         )
 
-    return [{name: typed(name, row[name]) for name in COMPARED} for row in reader.csv("plan")]
+    return [{name: typed(name, row[name]) for name in compared} for row in reader.csv(table)]
 
 
 def test_the_page_gives_the_memo_and_repeats_its_figures(reader, purchase):
@@ -154,4 +161,57 @@ def test_rents_over_time_and_the_cost_of_tokens_are_credited(reader, purchase):
     assert [each["figure"] for each in reader.marks("tokens")[:2]] == ["$0.0556", "$0.162"]
     for section in ("rents", "tokens", "serving"):
         assert page.locator(f"#{section} a[href='https://gpurentalprices.com']").count() == 1
+    assert reader.overflows() == []
+
+
+def _curve_page(reader, site, need, speed, **figures):
+    chosen = {"need": f"{need[0]}:{need[1]}", "throughput": need[2], "speed": speed, **figures}
+    return reader.open(site, part="choosing", **{f"own.{k}": v for k, v in chosen.items()})
+
+
+def test_the_page_gives_the_memo_on_curves(reader, curves):
+    need = ("acme/Heron-70B-FP8", *own.NEED[1:])
+    page = _curve_page(reader, curves, need, 50, **own.TERMS)
+    own.assert_is_the_memo(_saved(reader, "own-plan", ON_CURVES))
+    assert page.inner_text("#own-plan-advice") == own.ADVICE
+    first = reader.rows("own-plan")[0]
+    assert "11 replicas of 2,000 estimate 14 at the measured point" in first["Systems needed"]
+    assert [explained(curves, each)[0] for each in first["Source"].split()] == ["serving_runs"] * 2
+    assert "Quoted, but with no such curve" in page.inner_text("#own-plan")
+    assert reader.overflows() == []
+
+
+@pytest.mark.parametrize(
+    ("needs", "speed"),
+    [
+        ([("deepseek-ai/DeepSeek-R1", "8192/1024", 50_000)], 50),
+        ([("deepseek-ai/DeepSeek-R1", "7373/922", 10)], "any"),
+        ([("large", "8192/1024", 6000)], 40),
+        ([("small", "8192/1024", 6000)], 40),
+        ([("deepseek-ai/DeepSeek-R1", "8192/1024", 9000), ("dips", "8192/1024", 9000)], 50),
+    ],
+)
+def test_the_page_plans_on_curves_as_the_command_does(reader, curves, needs, speed):
+    second = {"need2": ":".join(needs[1][:2]), "throughput2": needs[1][2]} if needs[1:] else {}
+    page = _curve_page(reader, curves, needs[0], speed, **second)
+    asked = [f"--need={':'.join(map(str, each))}" for each in needs]
+    answer = curves.json(
+        "plan", *asked, *([f"--max-tpot-ms={1000 / speed}"] if speed != "any" else [])
+    )
+    expected = [{name: each[name] for name in ON_CURVES} for each in answer["options"]]
+    assert _saved(reader, "own-plan", ON_CURVES) == list(map(pytest.approx, expected))
+    assert page.inner_text("#own-plan-advice") == answer["recommendation"]["text"]
+
+
+def test_public_curves_are_drawn_beside_the_user_s_and_credited(reader, curves):
+    group = curves.one("select distinct group_id from serving_runs where model like '%DeepSeek%'")
+    page = reader.open(curves, part="choosing", **{"serving.group": group})
+    assert page.locator("#serving-chart polyline").count() == 1 + 4
+    [cost] = page.locator("#serving-cost-chart polyline").evaluate_all(
+        "(lines) => lines.map((line) => [...line.points].map((point) => point.y))"
+    )
+    assert cost[0] > cost[1]  # slower is cheaper, and so lower on the page
+    for chart in ("serving", "serving-cost"):
+        assert "SemiAnalysis" in page.inner_text("#serving")
+        assert f"{B200}, fp8 (InferenceX)" in page.text_content(f"#{chart}-chart")
     assert reader.overflows() == []

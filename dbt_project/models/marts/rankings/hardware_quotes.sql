@@ -1,32 +1,27 @@
 {%- set places = {
     'price_usd': 'price_place', 'price_usd_per_hour': 'hourly_place',
-    'price_usd_per_month': 'lease_place',
+    'price_usd_per_month': 'lease_place', 'declared_power_w': 'power_place',
 } -%}
 
 with fits as (
-    {{ price_fits() }}
+    {{ price_fits(with_servers=true) }}
 ),
 
 -- A row whose name fits systems of different sizes prices none of them.
 markets as (
     select distinct
-        fits.priced_id,
-        fits.shares,
+        priced_id,
+        shares,
         {
-            'accelerator': results.accelerator, 'total_accelerators': results.total_accelerators,
-            'vagueness': [fits.priced_thing = 'chip', fits.lot is not null]
+            'accelerator': chip, 'total_accelerators': total_accelerators,
+            'vagueness': [priced_thing = 'chip', lot is not null]
         } as market
     from fits
-    inner join {{ ref('mlperf_results') }} as results using (result_id)
-    qualify
-        fits.platform is null
-        or count(distinct fits.hardware) over (partition by fits.priced_id) = 1
+    qualify platform is null or count(distinct hardware) over (partition by priced_id) = 1
 ),
 
 chosen as (
-    {{ current_prices(
-        'markets', places | list + ['declared_power_w'], offer='priced_id', commits=false
-    ) }}
+    {{ current_prices('markets', places | list, offer='priced_id', commits=false) }}
 ),
 
 -- A whole rack, and then the chips alone, count only where the system itself has no price.
@@ -53,25 +48,20 @@ quotes as (
         {%- for name, place in places.items() %}
         min(overall_place) filter (figure = '{{ name }}') as {{ place }},
         {%- endfor %}
-        bool_or(figure = 'declared_power_w') as has_current_power,
         bool_or(market.vagueness[2]) as is_whole_rack
     from placed
     where market.accelerator is not null and market.total_accelerators > 0
     group by all
-    having bool_or(figure <> 'declared_power_w')
+    having bool_or(figure <> 'declared_power_w' or overall_place = 1)
 )
 
 select
-    quotes.* exclude (has_current_power, is_whole_rack),
+    quotes.* exclude (is_whole_rack),
     {%- for name, place in (places | items | list) + [('down_payment_usd', 'lease_place')] %}
     case
         when quotes.{{ place }} is not null then {{ scaled(name, 'quotes.total_accelerators') }}
     end as {{ name }},
     {%- endfor %}
-    case
-        when quotes.has_current_power
-            then {{ scaled('declared_power_w', 'quotes.total_accelerators') }}
-    end as declared_power_w,
     {{ scaled_basis('quotes.total_accelerators') }} as price_basis,
     case when quotes.is_whole_rack then prices.accelerators end as lot_accelerators,
     prices.term_months,

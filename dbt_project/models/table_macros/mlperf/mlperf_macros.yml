@@ -21,14 +21,16 @@ models:
     description: >-
       One row per model, scenario, chip and system size: the median and range of its newest round,
       with the price and power of one system. Results that fail a check are left out
-      (`flagged_results`), as are doubted ones where there are others (`doubted_left_out`).
+      (`flagged_results`), as are doubted ones where there are others (`doubted_left_out`). With
+      `curve_needs`, as `curve_rates` takes them, one row per curve and server size instead.
 
   - name: plan
     description: >-
       How many systems of each chip and size give a throughput, if replicas add up, and what owning,
       leasing and renting them cost. For several workloads, give `needs := [(model, scenario,
-      throughput), ...]` in place of the first three arguments. Within the power limit, the cheapest
-      known way comes first. Not verified by MLCommons.
+      throughput), ...]` in place of the first three arguments. Lengths such as `8192/1024` in place
+      of a scenario size on measured curves. Within the power limit, the cheapest known way comes
+      first. Not verified by MLCommons.
 
   - name: chips_without_results
     description: The chips with MLPerf results or a price that a plan cannot size, and why.

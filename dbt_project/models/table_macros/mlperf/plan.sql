@@ -1,17 +1,26 @@
 {{ config(meta={'parameters': "
     model_name := null, scenario_name := null, throughput := null, " ~ plan_filters() ~ ",
     needs := null, spare_pct := 0, max_power_w := null, years := 3, usd_per_kwh := null,
-    utilization_pct := 100
-"}) }}
+    utilization_pct := 100, " ~ curve_filters()
+}) }}
 
-{%- set counts = [
-    'results', 'results_with_logs', 'flagged_results', 'doubted_results', 'stricter_tier_results',
-    'unavailable_results', 'renamed_results', 'doubted_left_out',
-] %}
+{%- set all_needs -%}
+    coalesce(
+        needs::struct(model varchar, scenario varchar, throughput double)[],
+        [{ 'model': model_name, 'scenario': scenario_name, 'throughput': throughput }]
+    )
+{%- endset %}
+{%- set curve_needs -%}
+    list_transform(
+        list_filter({{ all_needs }}, lambda each: {{ is_lengths("each['scenario']") }}),
+        lambda each: { 'model': each['model'], 'scenario': each['scenario'], 'max_tpot_ms': max_tpot_ms }
+    )
+{%- endset %}
+{%- set counts = plan_counts() %}
 {%- set lists = ['releases', 'result_ids', 'left_out_result_ids', 'caveats', 'precisions'] %}
 {%- set of_one_need = [
     'model', 'scenario', 'group_id', 'unit', 'median_perf', 'min_perf', 'max_perf', 'submitters',
-    'system_power_w', 'power_source', 'tokens_per_s_per_user', 'own_run',
+    'system_power_w', 'power_source', 'tokens_per_s_per_user', 'own_run', 'curve',
 ] %}
 {%- set of_hardware = [
     'system_price_usd', 'price_basis', 'price_source', 'price_date', 'price_id',
@@ -20,12 +29,10 @@
 ] %}
 
 with asked as (
-    select
-        coalesce(
-            needs::struct(model varchar, scenario varchar, throughput double)[],
-            [{ 'model': model_name, 'scenario': scenario_name, 'throughput': throughput }]
-        ) as all_needs
+    select {{ all_needs }} as all_needs
     where case
+        when len({{ curve_needs }}) not in (0, len(all_needs))
+            then error('MLPerf and curves are never planned together')
         when
             spare_pct >= 0 and years > 0 and coalesce(usd_per_kwh, 0) >= 0
             and utilization_pct > 0 and utilization_pct <= 100
@@ -50,10 +57,16 @@ workloads as (
         wanted.need_number,
         wanted.need['throughput'] as needed,
         -- Rounded first, so that 0.3 / 0.1 needs three systems and not four.
-        greatest(ceil(round(needed * (1 + spare_pct / 100) / options.median_perf, 9)), 1)
-            as systems,
-        greatest(ceil(round(needed * (1 + spare_pct / 100) / options.min_perf, 9)), 1)
-            as systems_at_min,
+        {%- for rate, suffix in {'median_perf': '', 'min_perf': '_at_min'}.items() %}
+        greatest(ceil(round(
+            needed * (1 + spare_pct / 100) / options.{{ rate }} * options.replicas_per_system, 9
+        )), 1) as replicas{{ suffix }},
+        ceil(round(replicas{{ suffix }} / options.replicas_per_system, 9)) as systems{{ suffix }},
+        {%- endfor %}
+        case when options.basis <> 'mlperf' then replicas_at_min end as measured_replicas,
+        -- The models of several needs may each have their own precision.
+        case when len(wanted.all_needs) = 1 then concat(options.curve['precision']) else '' end
+            as variant,
         ceil(round(needed * (1 + spare_pct / 100) / options.own_run['perf'], 9))
             as systems_at_own_run,
         100 * (systems * options.median_perf / needed - 1) as headroom_pct
@@ -61,12 +74,19 @@ workloads as (
     inner join
         {{ ref('plan_options') }}(
             model_name := model_name, scenario_name := scenario_name,
-            {{ plan_filters(passed=true) }}
+            {{ plan_filters(passed=true) }},
+            curve_needs := {{ curve_needs }}, {{ curve_filters(passed=true) }}
         ) as options
         on
             lower(wanted.need.model) = lower(options.model)
             and lower(wanted.need.scenario) = lower(options.scenario)
     where needed > 0
+    qualify row_number() over (
+        partition by wanted.need_number, options.accelerator, options.total_accelerators, variant
+        order by
+            options.remoteness asc, systems asc, options.median_perf desc,
+            options.curve['curve_id'] asc
+    ) = 1
 ),
 
 -- A total with an unknown part is unknown.
@@ -74,7 +94,11 @@ summed as (
     select
         accelerator,
         total_accelerators,
+        variant,
         count(*) = len(all_needs) as is_complete,
+        string_agg(distinct basis, ' and ' order by basis) as bases,
+        case when is_complete then sum(replicas) end as all_replicas,
+        case when is_complete then sum(measured_replicas) end as all_measured_replicas,
         list(need_number) as need_numbers,
         all_needs,
         case when is_complete then sum(systems) end as all_systems,
@@ -111,12 +135,14 @@ summed as (
                 'power_source': power_source, 'releases': releases, 'result_ids': result_ids,
                 'tokens_per_s_per_user': tokens_per_s_per_user, 'precisions': precisions,
                 'prompts': prompts, 'own_run': own_run,
-                'systems_at_own_run': try_cast(systems_at_own_run as bigint)
+                'systems_at_own_run': try_cast(systems_at_own_run as bigint),
+                'basis': basis, 'replicas_needed': try_cast(replicas as bigint),
+                'replicas_at_measured_point': try_cast(measured_replicas as bigint), 'curve': curve
             }
             order by need_number
         ) as sized
     from workloads
-    group by accelerator, total_accelerators, all_needs
+    group by accelerator, total_accelerators, variant, all_needs
 ),
 
 -- A rack that is sold whole is paid for whole, and so are its watts.
@@ -146,6 +172,7 @@ leased as (
     select
         running.accelerator,
         running.total_accelerators,
+        running.variant,
         offers.lease,
         {{ paid_systems | replace('LOT', "lease['lot_accelerators']") }}
         * ceil(round(running.months / lease['term_months'], 9))
@@ -158,7 +185,7 @@ leased as (
         end as cost_to_lease_usd
     from running, unnest(running.leases) as offers (lease)
     qualify row_number() over (
-        partition by running.accelerator, running.total_accelerators
+        partition by running.accelerator, running.total_accelerators, running.variant
         order by coalesce(cost_to_lease_usd, lease_payments_usd), lease['price_id']
     ) = 1
 ),
@@ -187,7 +214,7 @@ costed as (
         )) as ways,
         ways[1]['cost_usd'] as cost_usd
     from running
-    left join leased using (accelerator, total_accelerators)
+    left join leased using (accelerator, total_accelerators, variant)
 ),
 
 ordered as (
@@ -197,7 +224,7 @@ ordered as (
             order by
                 not is_complete, fits_power is false, cost_usd is null, fits_power is null,
                 round(cost_usd, 2) asc, is_rack_slice asc, all_chips asc, all_systems asc,
-                accelerator asc, total_accelerators asc
+                accelerator asc, total_accelerators asc, variant asc
         ) as place,
         -- A buyer who does not own would rent whatever is cheapest, within the same limit.
         coalesce(
@@ -211,7 +238,7 @@ ordered as (
         ) as is_quoted,
         all_chips > 2 * min(all_chips) over (partition by fits_power is false) as is_oversized,
         all_chips <= 1.25 * min(all_chips) over (
-            partition by accelerator, is_rack_slice, fits_power is false
+            partition by accelerator, variant, is_rack_slice, fits_power is false
         ) as is_right_size
     from costed
 ),
@@ -226,7 +253,7 @@ candidates as (
             or count(*) filter (is_complete) over () <= 10
             or (
                 row_number() over (
-                    partition by accelerator, is_rack_slice
+                    partition by accelerator, variant, is_rack_slice
                     order by
                         not is_complete, fits_power is false, is_right_size desc,
                         case when not is_rack_slice then results end desc, place asc
@@ -250,6 +277,7 @@ quotes as (
             order by price_place nulls last, lease_place nulls last, hourly_place, price_id
         ) as quotes
     from {{ ref('hardware_quotes') }}
+    where coalesce(price_place, lease_place, hourly_place) is not null
     group by accelerator, total_accelerators
 )
 
@@ -301,7 +329,10 @@ select
     ways[1]['way'] as way,
     cost_usd,
     ways,
-    lot_accelerators
+    lot_accelerators,
+    bases as basis,
+    try_cast(all_replicas as bigint) as replicas_needed,
+    try_cast(all_measured_replicas as bigint) as replicas_at_measured_point
 from candidates
 left join quotes using (accelerator, total_accelerators)
 order by place

@@ -1,4 +1,7 @@
-{{ config(meta={'parameters': 'model_name := null, scenario_name := null, ' ~ plan_filters()}) }}
+{{ config(meta={'parameters': '
+    model_name := null, scenario_name := null, ' ~ plan_filters() ~ ', curve_needs := [], '
+    ~ curve_filters()
+}) }}
 
 -- Superseded results too: a later one that fails a check must not hide them.
 with ranked as (
@@ -13,7 +16,8 @@ with ranked as (
             model_name := model_name, scenario_name := scenario_name, superseded := true,
             {{ plan_filters(passed=true) }}
         )
-    where perf_per_accelerator is not null
+    -- MLPerf and curves are never ranked together.
+    where perf_per_accelerator is not null and len(curve_needs) = 0
 ),
 
 -- Where a benchmark changed too much to be compared, its newest version counts.
@@ -41,8 +45,9 @@ pool as (
     )
 ),
 
-options as (
+benchmarked as (
     select
+        'mlperf' as basis,
         model,
         scenario,
         group_id,
@@ -76,10 +81,93 @@ options as (
             max({ 'amount': power_w, 'basis': power_basis, 'source': power_source })
             filter (is_typical and perf = hardware_perf and power_w is not null),
             {{ middle_quote('declared_power_w', 'declared_power_basis', 'declared_power_source') }}
-        ) as watts
+        ) as watts,
+        1::double as replicas_per_system
     from pool
     group by model, scenario, group_id, unit, accelerator, total_accelerators
     having bool_or(is_typical)
+),
+
+quoted_servers as (
+    select
+        accelerator,
+        list(distinct total_accelerators) as sizes
+    from {{ ref('hardware_quotes') }}
+    where price_basis = 'system' and total_accelerators <= {{ largest_server() }}
+    group by accelerator
+),
+
+packings as (
+    select
+        rates.*,
+        {{ usual_server('specifications') }} as usual_size,
+        unnest(list_distinct(list_append(quoted_servers.sizes, usual_size))) as total_accelerators
+    from
+        {{ ref('curve_rates') }}(
+            curve_needs, chips := chips, max_ttft_ms := max_ttft_ms,
+            precision_name := precision_name, software_name := software_name
+        ) as rates
+    left join quoted_servers using (accelerator)
+    left join {{ ref('accelerators') }} as specifications using (accelerator)
+    where rates.rate is not null and (rates.is_ordinary or any_setup)
+),
+
+-- A server holds whole replicas, and a replica that outgrows one takes whole servers.
+curves as (
+    select
+        packings.basis,
+        packings.model,
+        packings.scenario,
+        'Tokens/s' as unit,
+        packings.accelerator,
+        packings.total_accelerators,
+        coalesce(
+            nullif(packings.total_accelerators // packings.accelerators, 0),
+            1 / ceil(packings.accelerators / packings.total_accelerators)
+        ) as replicas_per_system,
+        packings.rate * replicas_per_system as median_perf,
+        packings.measured_rate * replicas_per_system as min_perf,
+        {%- for name in plan_counts() %}
+        0 as {{ name }},
+        {%- endfor %}
+        {%- for name in ['releases', 'result_ids', 'left_out_result_ids'] %}
+        []::varchar[] as {{ name }},
+        {%- endfor %}
+        packings.tokens_per_s_per_user,
+        list_distinct([packings.precision]) as precisions,
+        false as is_own_server,
+        case
+            when quotes.declared_power_w is not null
+                then {
+                    'amount': quotes.declared_power_w,
+                    'basis': case quotes.price_basis
+                        when 'chips only' then 'declared, chips only' else 'declared'
+                    end,
+                    'source': quotes.source
+                }
+        end as watts,
+        struct_pack(
+            packings.curve_id, packings.measured_model, packings.accelerators, packings.precision,
+            packings.software, packings.measured_on, packings.input_tokens, packings.output_tokens,
+            packings.tpot_limit_ms, packings.rate, packings.is_estimate, packings.is_lower_bound,
+            packings.caveats, packings.points
+        ) as curve,
+        -- Of two setups for one need, the one that says more about it comes first.
+        2 * packings.is_lower_bound::integer + (packings.basis <> 'own runs')::integer as remoteness
+    from packings
+    left join {{ ref('hardware_quotes') }} as quotes
+        on
+            packings.accelerator = quotes.accelerator
+            and packings.total_accelerators = quotes.total_accelerators and quotes.power_place = 1
+    where
+        packings.total_accelerators >= least(packings.accelerators, packings.usual_size)
+        and packings.total_accelerators = coalesce(accelerator_count, packings.total_accelerators)
+),
+
+options as (
+    select * from benchmarked
+    union all by name
+    select * from curves
 ),
 
 -- The user's best run for each pair of lengths. Of several pairs, the slowest is the warning.
@@ -94,9 +182,12 @@ own_runs as (
             'output_tokens': runs.mean_output_tokens, 'precision': runs.precision,
             'tokens_per_s_per_user': runs.tokens_per_second_per_user, 'run_id': runs.run_id
         } as own_run
-    from options
+    from benchmarked as options
     inner join {{ ref('serving_runs') }} as runs
-        on options.accelerator = runs.accelerator and {{ is_same_model('runs', 'options') }}
+        on
+            options.accelerator = runs.accelerator
+            and {{ served_model_key('runs.model') }}
+            = {{ served_model_key(network('options.model')) }}
     where runs.is_valid and runs.group_id is not null and options.unit = 'Tokens/s'
     qualify row_number() over (
         partition by
@@ -176,7 +267,7 @@ priced as (
 
 select
     priced.* exclude (hourly, watts, power, group_rule_sets, is_own_server),
-    {{ changes_between('priced.group_rule_sets') }} as caveats,
+    coalesce({{ changes_between('priced.group_rule_sets') }}, []) as caveats,
     priced.hourly.usd as system_price_usd_per_hour,
     coalesce(priced.hourly.basis, 'unknown') as hourly_price_basis,
     priced.hourly.source as hourly_price_source,
@@ -192,5 +283,5 @@ select
     and not priced.is_own_server as is_rack_slice,
     models.prompts
 from priced
-left join {{ ref('models') }} as models using (model)
+left join {{ ref('models') }} as models on priced.model = models.model and priced.basis = 'mlperf'
 left join {{ ref('accelerators') }} as specifications using (accelerator)

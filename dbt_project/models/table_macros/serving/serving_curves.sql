@@ -26,12 +26,7 @@ points as (
         *,
         case when p99 then p99_ttft_ms else median_ttft_ms end as limited_ttft_ms,
         case when p99 then p99_tpot_ms else median_tpot_ms end as limited_tpot_ms,
-        -- A latency that was not measured meets no limit.
-        coalesce(
-            (max_ttft_ms is null or limited_ttft_ms <= max_ttft_ms)
-            and (max_tpot_ms is null or limited_tpot_ms <= max_tpot_ms),
-            false
-        ) as meets_limits,
+        {{ meets_latency_limits() }} as meets_limits,
         -- A burst meets no queue and no full cache, so it promises more than a server can keep up.
         not is_burst or bool_and(is_burst) over (
             partition by group_id, accelerator, total_accelerators

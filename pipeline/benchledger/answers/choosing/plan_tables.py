@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping
 
-from benchledger.answers import mlcommons, remarks
-from benchledger.answers.choosing.plan_terms import Terms
+from benchledger.answers import remarks
+from benchledger.answers.choosing.plan_terms import Grounds, Terms
 from benchledger.answers.view import Block, Heading, table
-from benchledger.core.connection import Record, Rows, Warehouse
+from benchledger.core.connection import Record
 from benchledger.core.output import counted, dollars, fixed, rounded, terminal_text
 
 ORDER = "Within the limits, the cheapest known way comes first."
@@ -20,16 +20,15 @@ _PAST = {"own": "owned", "lease": "leased", "rent": "rented"}
 _BASES = {"share": "as a share of a quote for several", "chips only": "for the chips only"}
 
 
-def options_table(options: list[Record], count: int, terms: Terms) -> list[Block]:
+def options_table(options: list[Record], count: int, terms: Terms, source: str) -> list[Block]:
     """`count` is that of all options."""
     needs = " and ".join(
         f"{each['throughput']:,.15g} {remarks.short_unit(each['unit'])} of {each['model']},"
         f" {each['scenario']}"
         for each in options[0]["workloads"]
     )
-    releases = sorted({release for option in options for release in option["releases"]})
     more = f" {len(options)} of {count} options; --all shows the rest." * (len(options) < count)
-    lead = f"For {needs}, from MLPerf Inference {', '.join(releases)}, closed.* {terms} {ORDER}"
+    lead = f"For {needs}, from {source} {terms} {ORDER}"
     return [terminal_text(lead + more), table([_option(each, terms) for each in options])]
 
 
@@ -67,59 +66,36 @@ def prices_used(options: list[Record], rents: Mapping[str, Record]) -> list[str]
     return [*reversed(notes.values()), *([f"A GPU-hour: {'; '.join(market)}."] if market else [])]
 
 
-def memo_tables(warehouse: Warehouse, options: list[Record]) -> list[Block]:
-    prompts = {
-        f"The prompts of {each['model']} are {each['prompts'] or 'not described here'}.": None
-        for each in options[0]["workloads"]
-    }
+def memo_tables(options: list[Record], grounds: Grounds) -> list[Block]:
     quotes = table([_quote(option, each) for option in options for each in option["quotes"]])
     quoted: list[Block] = [Heading("Quotes, for one system"), quotes] if quotes.values else []
+    opening, *sources = grounds.sources
     return [
         Heading("Evidence"),
-        terminal_text(" ".join(prompts)),
-        table(list(map(_evidence, options))),
+        *grounds.evidence,
         *quoted,
         Heading("Sources"),
-        "The results behind each median. benchledger explain ID traces any id in this memo.",
-        _citations(warehouse, options),
+        f"{opening} benchledger explain ID traces any id in this memo.",
+        *sources,
     ]
-
-
-def _citations(warehouse: Warehouse, options: list[Record]) -> Rows:
-    ids = [each for option in options for each in option["result_ids"]]
-    found = warehouse.records(
-        "from mlperf_results where list_contains($ids::varchar[], result_id)", {"ids": ids}
-    )
-    results = {each["result_id"]: each for each in found}
-    lines = [
-        {
-            "system": system(option),
-            "benchmark": f"{each['model']}, {each['scenario']}",
-            "result": f"{each['result_value']:,.15g} {each['unit']}",
-            "submitted as": f"{each['organization']}, {each['system_name'] or each['platform']}",
-            "in": mlcommons.source_name(each),
-            "source": each["source_url"],
-            "id": each["result_id"][:8],
-        }
-        for option in options
-        for workload in option["workloads"]
-        for each in map(results.__getitem__, workload["result_ids"])
-    ]
-    return table(lines)
 
 
 def system(option: Record) -> str:
     return f"{option['total_accelerators']}x {option['accelerator']}"
 
 
-def _marked(option: Record) -> str:
+def marked(option: Record) -> str:
     marks = ["over the power limit"] if option["fits_power"] is False else []
     marks += ["slice of a rack"] if option["is_rack_slice"] else []
+    curves = [each["curve"] for each in option["workloads"] if each["curve"]]
+    marks += dict.fromkeys(caveat for each in curves for caveat in each["caveats"])
     marks += [f"{option[name]} {what}" for name, what in _MARKS.items() if option[name]]
     return f"{system(option)} [{', '.join(marks)}]" if marks else system(option)
 
 
-def _each(option: Record, show: Callable[[Record], str | None], between: str = " / ") -> str | None:
+def each_need(
+    option: Record, show: Callable[[Record], str | None], between: str = " / "
+) -> str | None:
     """One figure for each workload, unless none has any."""
     figures = list(map(show, option["workloads"]))
     return between.join(each or "-" for each in figures) if any(figures) else None
@@ -136,20 +112,41 @@ def _option(option: Record, terms: Terms) -> Record:
     kilowatts = _amount(option["power_w"], lambda w: fixed(w / 1000, 1), option["power_basis"])
     is_one_unit = len({each["unit"] for each in option["workloads"]}) == 1
     return {
-        "system": _marked(option),
-        "systems needed": _each(option, lambda each: f"{each['systems_needed']:,}", " + "),
+        "system": marked(option),
+        "setup": each_need(option, lambda each: each["curve"] and setup(each), "; "),
+        "systems needed": each_need(option, lambda each: f"{each['systems_needed']:,}", " + "),
+        "replicas": each_need(option, _replicas, " + "),
         "to own": costs.get("own") or _amount(option["price_usd"], dollars, "chips only"),
         "to lease": costs.get("lease"),
         "to rent": _amount(option["cost_to_rent_usd"], dollars, option["hourly_price_basis"]),
         "owning beats any rent from": f"month {month}" if month else "never" if has_both else None,
         "per million tokens": _amount(per_million, dollars),
         "kW": kilowatts or ("unknown" if terms.max_power_w else None),
-        f"{unit if is_one_unit else 'speed'} each": _each(
-            option, lambda each: rounded(each["median_perf"])
+        f"{unit if is_one_unit else 'speed'} each": each_need(
+            option, lambda each: None if each["curve"] else rounded(each["median_perf"])
         ),
-        "tok/s per user": _each(option, lambda each: _whole(each["tokens_per_s_per_user"])),
-        "your own run": _each(option, _own_run),
+        "tok/s per user": each_need(option, lambda each: _whole(each["tokens_per_s_per_user"])),
+        "your own run": each_need(option, _own_run),
     }
+
+
+def setup(workload: Record) -> str:
+    curve = workload["curve"]
+    precision = curve["precision"] or "precision not stated"
+    whose = "yours" if workload["basis"] == "own runs" else "InferenceX"
+    return (
+        f"{counted(curve['accelerators'], 'GPU')}, {precision}, {curve['software']}, {whose},"
+        f" {curve['measured_on'] or 'undated'}"
+    )
+
+
+def _replicas(workload: Record) -> str | None:
+    if not (curve := workload["curve"]):
+        return None
+    text = f"{workload['replicas_needed']:,} of {rounded(curve['rate'])} tok/s"
+    if curve["is_estimate"]:
+        text += f" (estimate; measured {workload['replicas_at_measured_point']:,})"
+    return f"{text} (lower bound)" if curve["is_lower_bound"] else text
 
 
 def _own_run(workload: Record) -> str | None:
@@ -159,20 +156,6 @@ def _own_run(workload: Record) -> str | None:
 
 def _whole(value: float | None) -> str | None:
     return None if value is None else fixed(value, 0)
-
-
-def _evidence(option: Record) -> Record:
-    return {
-        "system": _marked(option),
-        "round": _each(option, lambda each: ", ".join(each["releases"])),
-        "precision": _each(option, lambda each: "; ".join(each["precisions"])) or "not stated",
-        "slowest to fastest": _each(
-            option, lambda each: f"{rounded(each['min_perf'])} to {rounded(each['max_perf'])}"
-        ),
-        "results with logs": f"{option['results_with_logs']} of {option['results']}",
-        "of a stricter tier": option["stricter_tier_results"] or None,
-        "above the need": _each(option, lambda each: f"{fixed(each['headroom_pct'], 0)}%"),
-    }
 
 
 def used_quotes(option: Record) -> list[Record]:
@@ -205,7 +188,7 @@ def _offer(quote: Record) -> str:
 def _quote(option: Record, quote: Record) -> Record:
     named = " ".join(filter(None, (quote["organization"], quote["platform"])))
     return {
-        "system": f"{_marked(option)} ({named})" if named else _marked(option),
+        "system": f"{marked(option)} ({named})" if named else marked(option),
         "price": _offer(quote),
         "source": quote["source"],
         "date": quote["price_date"],

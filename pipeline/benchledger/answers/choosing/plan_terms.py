@@ -1,13 +1,35 @@
 """What a plan is asked for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from benchledger.answers.view import Block
+from benchledger.core.connection import Record
+
+FILTERS = """
+    release_name := $release, availability_name := $availability, chips := $chips::varchar[],
+    accelerator_count := $accelerators, max_ttft_ms := $max_ttft_ms, max_tpot_ms := $max_tpot_ms
+"""
 
 
 @dataclass(frozen=True)
 class Need:
     model: str
     scenario: str
+    """Or, to size on curves, the lengths: `8192/1024`."""
     throughput: float
+
+    @property
+    def is_on_curves(self) -> bool:
+        return "/" in self.scenario
+
+
+@dataclass(frozen=True)
+class Setups:
+    """The curves that a plan may use."""
+
+    precision: str | None = None
+    software: str | None = None
+    any_setup: bool = False
 
 
 @dataclass(frozen=True)
@@ -38,3 +60,24 @@ class Extent:
     limit: int | None = None
     is_whole: bool = False
     is_memo: bool = False
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """What MLPerf or the curves have to say about the options that were sized on them."""
+
+    source: str
+    """Ends the sentence that says what was planned for."""
+    gaps: list[str]
+    assumptions: list[str]
+    caveats: list[str]
+    credits: list[str]
+    unused_prices: list[str]
+    no_answer: str
+    document: Record
+    commands: list[str] = field(default_factory=list)
+    """That measure what is lacking."""
+    evidence: list[Block] = field(default_factory=list)
+    sources: list[Block] = field(default_factory=list)
+    trademark: list[str] = field(default_factory=list)
+    """The last three are for a memo."""

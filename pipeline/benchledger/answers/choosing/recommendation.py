@@ -54,7 +54,9 @@ def no_recommendation(options: list[Record]) -> str:
 
 def _hardware(option: Record) -> str:
     systems = counted(option["systems_needed"], "system")
-    return f"{systems} of {option['total_accelerators']}x {option['accelerator']}"
+    precision = option["curve"] and option["curve"]["precision"]
+    at = f" at {precision}" if precision else ""
+    return f"{systems} of {option['total_accelerators']}x {option['accelerator']}{at}"
 
 
 def _cost(offer: Record) -> str:
@@ -72,6 +74,8 @@ def _doubts(best: Record, others: list[Record], options: list[Record]) -> Iterat
                 f"your own run of {each['model']}, at whose rate it takes"
                 f" {each['systems_at_own_run']:,} systems and not {each['systems_needed']:,}"
             )
+    if best["basis"] != "mlperf":
+        yield from _curve_doubts(best, options)
     if others and others[0]["cost_usd"] < best["cost_usd"]:
         why = "has unknown watts" if others[0]["fits_power"] is None else "exceeds it"
         yield f"the power limit, as {_doing(others[0])}, is cheaper but {why}"
@@ -83,6 +87,16 @@ def _doubts(best: Record, others: list[Record], options: list[Record]) -> Iterat
         if each["accelerators_needed"] + is_same_chip <= best["accelerators_needed"]:
             yield f"a price for {_hardware(each)}, which has none"
             break
+
+
+def _curve_doubts(best: Record, options: list[Record]) -> Iterator[str]:
+    if (systems := best["systems_needed_at_min"]) > best["systems_needed"]:
+        yield f"its rate is an estimate, and at the measured point it takes {systems:,} systems"
+    yield from sorted({caveat for each in best["workloads"] for caveat in each["curve"]["caveats"]})
+    if any(each["precisions"] != best["precisions"] for each in options):
+        yield "the precision that your model needs, as the options differ in it"
+    if any(each["curve"]["is_lower_bound"] for one in options for each in one["workloads"]):
+        yield "a measurement at your lengths, where a rate is only a lower bound"
 
 
 def _unknown_costs(best: Record, following: Record | None, terms: Terms) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import asdict, dataclass
 
-from benchledger.answers.choosing import rents
+from benchledger.answers.choosing import public_curves, rents
 from benchledger.answers.labels import label_command, resolve_server
 from benchledger.answers.names import resolve_chips, resolve_served_models
 from benchledger.answers.view import Block, Heading, View, table
@@ -13,6 +13,10 @@ from benchledger.core.output import counted, name_some, rounded, terminal_text
 
 POINTS_SHOWN = 20
 NOTE = "Your own measurements, never ranked with MLPerf or SAIB. No point is interpolated."
+NO_RUN = (
+    "There is no such serving run. `benchledger add` takes those of vLLM, SGLang, GuideLLM and"
+    " AIPerf."
+)
 _CHOSEN = """
     ($models::varchar[] = [] or list_contains($models::varchar[], model))
     and ($chips::varchar[] = [] or list_contains($chips::varchar[], accelerator))
@@ -36,6 +40,10 @@ class Limits:
         return " and ".join(
             f"{self.statistic} {name} up to {bound:g} ms" for name, bound in bounds.items() if bound
         )
+
+    @property
+    def within(self) -> str:
+        return f"with {self}" if str(self) else "at any latency"
 
 
 @dataclass(frozen=True)
@@ -82,16 +90,24 @@ def serving(warehouse: Warehouse, choice: Choice, limits: Limits, *, whole: bool
         for _, members in itertools.groupby(points.records(), lambda point: point["group_id"])
     ]
     blocks = [block for group in groups for block in _group_blocks(group, limits, whole)]
+    is_of_a_model = bool(choice.model) and not (choice.host or choice.group)
+    public = public_curves.points(
+        warehouse,
+        parameters,
+        choice.model if is_of_a_model else None,
+        None if is_of_a_model else [group["group_id"] for group in groups],
+    )
+    blocks += public_curves.blocks(public.records(), limits.statistic, limits.within, whole=whole)
     if findings:
         columns = ("server_name", "severity", "observed", "expected", "message", "evidence_id")
         blocks += [Heading("Findings"), table(findings, columns)]
     blocks += _unranked_blocks(unranked)
     document = {"limits": asdict(limits), "groups": groups, "findings": findings}
     return View(
-        points,
-        blocks or ["There is no such serving run. `benchledger add` takes vLLM's and SGLang's."],
-        document | {"unranked": unranked},
-        _notes(warehouse, groups, len(unranked)),
+        points if points.values or not public.values else public,
+        blocks or [NO_RUN],
+        document | {"unranked": unranked, "inferencex": public},
+        _notes(warehouse, groups, public.records(), len(unranked)),
     )
 
 
@@ -160,8 +176,7 @@ def _group_blocks(group: Record, limits: Limits, whole: bool) -> list[Block]:
         if (best := curve["best"])
     ]
     if bests:
-        within = f"with {limits}" if str(limits) else "at any latency"
-        blocks += [f"Best point {within}:", table(bests)]
+        blocks += [f"Best point {limits.within}:", table(bests)]
     for curve in group["hardware"]:
         name, points = terminal_text(_hardware(curve)), curve["points"]
         if curve["best"] is None:
@@ -191,7 +206,9 @@ def _unranked_blocks(runs: list[Record]) -> list[Block]:
     return blocks
 
 
-def _notes(warehouse: Warehouse, groups: list[Record], unranked: int) -> list[str]:
+def _notes(
+    warehouse: Warehouse, groups: list[Record], public: list[Record], unranked: int
+) -> list[str]:
     notes = []
     points = [curve["points"][0] for group in groups for curve in group["hardware"]]
     for point in points:
@@ -202,11 +219,13 @@ def _notes(warehouse: Warehouse, groups: list[Record], unranked: int) -> list[st
                 f" ({point['price_basis']}{bound}, {point['price_date']}, id"
                 f" {point['price_id'][:8]}): {point['price_source']}."
             )
-    notes += rents.notes([*rents.cited(warehouse, (each["price_id"] for each in points)).values()])
+    price_ids = (each["price_id"] for each in (*points, *public))
+    notes += rents.notes([*rents.cited(warehouse, price_ids).values()])
     if groups and not notes:
         notes.append("For costs, add a price_usd_per_hour: `benchledger template prices`.")
     if unranked:
         notes.append(f"{counted(unranked, 'run is', 'runs are')} not ranked.")
+    notes += [public_curves.NOTE] if public else public_curves.other_models(warehouse)
     if warehouse.column("select 1 from loadgen_runs limit 1"):
         notes.append("`benchledger loadgen` shows your LoadGen runs.")
     return [*map(terminal_text, dict.fromkeys(notes)), *([NOTE] if groups else [])]

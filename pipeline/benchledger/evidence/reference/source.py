@@ -13,7 +13,8 @@ SOURCE = Source(
             "from unmapped_names where kind = 'ambiguous price'"
         ),
         "Prices that plans cannot use in full: {}; see the table `unused_prices`.": (
-            "from unused_prices where is_latest"
+            "from unused_prices left join prices using (price_id) where is_latest"
+            " and not (fits_curves and accelerator in (select accelerator from curve_points))"
         ),
     },
     needs_admin=True,

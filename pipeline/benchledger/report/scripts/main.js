@@ -7,6 +7,7 @@ const PARTS = {
     ...rankingSections(),
     trainingSection(),
     rentSection(),
+    curvePlanSection(),
     servingSection(),
     loadgenSection(),
     saibSection(),

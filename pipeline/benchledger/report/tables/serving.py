@@ -1,6 +1,66 @@
-"""Users' own serving and LoadGen runs."""
+"""Users' own serving and LoadGen runs, the public curves, and the plans that curves allow."""
 
-QUERIES = {
+from functools import partial
+
+from benchledger.core.connection import Rows, Warehouse
+from benchledger.report.packing import Query
+
+MOST_WORKLOADS = 40
+SPEEDS = (10, 20, 30, 40, 50, 75, 100, 150)
+"""In tokens/s per user. The page interpolates nothing, so SQL gives the rates at these."""
+# The user's workloads first, and then those with the most points.
+_NEEDS = f"""
+    with lengths as (
+        select
+            model_key, input_tokens, output_tokens, bool_or(basis = 'own runs') as is_own,
+            min((basis <> 'own runs', model)) as name, count(*) as points
+        from curve_points where is_ordinary and left_out_as is null group by all
+        order by is_own desc, points desc, name, input_tokens, output_tokens limit {MOST_WORKLOADS}
+    )
+    select
+        (min(name) over (partition by model_key))[2] as model,
+        input_tokens || '/' || output_tokens as scenario, is_own, speed,
+        1000 / speed as tpot_limit_ms
+    from lengths, unnest({[*SPEEDS]} || [null]) as speeds (speed)
+"""
+
+
+def _for_needs(query: str, warehouse: Warehouse) -> Rows:
+    needs = f"select model, scenario, tpot_limit_ms as max_tpot_ms from ({_NEEDS})"
+    found = warehouse.records(needs)
+    return warehouse.rows(query, {"needs": found}) if found else Rows(["model"], [])
+
+
+QUERIES: dict[str, Query] = {
+    "curve_needs": f"{_NEEDS} order by is_own desc, model, scenario, speed nulls last",
+    # Where a server holds whole replicas, the fastest setup needs the fewest, whatever is typed.
+    "curve_options": partial(
+        _for_needs,
+        """
+        select *, curve.tpot_limit_ms as tpot_limit_ms from plan_options(curve_needs := $needs)
+        qualify row_number() over (
+            partition by
+                model, scenario, tpot_limit_ms, accelerator, total_accelerators, precisions,
+                least(replicas_per_system, 1)
+            order by remoteness, median_perf desc, curve.curve_id
+        ) = 1
+        order by model, scenario, tpot_limit_ms, accelerator, total_accelerators, curve.curve_id
+    """,
+    ),
+    "curve_advice": partial(
+        _for_needs,
+        """
+        select model, scenario, tpot_limit_ms, note from curve_advice($needs)
+        order by all
+    """,
+    ),
+    "public_points": """
+        select
+            title, group_ids, accelerator, total_accelerators, precision, software, measured_on,
+            concurrency, tokens_per_s_per_user, output_tokens_per_s_per_gpu, median_ttft_ms,
+            usd_per_million_tokens, price_basis, price_date, price_id, point_id
+        from public_curves()
+    """,
     "serving_points": """
         select
             group_title, accelerator, total_accelerators, hostname, concurrency,

@@ -57,11 +57,14 @@ function planColumns(options, terms) {
       overTheLimit(row),
       row.is_rack_slice && [" ", tag("slice of a rack", "warn")],
       remarks(row),
-      detail(joined(row.releases.join(", "), ...valuesOf(row.workloads, "precisions"))),
+      row.basis === "mlperf"
+        ? detail(joined(row.releases.join(", "), ...row.precisions))
+        : row.workloads.map(curveSetup),
     ]),
     numberColumn("Systems needed*", "systems_needed", (row) => [
       strongNumber(row.systems_needed),
       row.workloads.length > 1 && detail(each(row, (one) => number(one.systems_needed), "+")),
+      row.workloads.map(curveReplicas),
       detail(`${each(row, (one) => `${WHOLE.format(one.headroom_pct)}%`)} to spare`),
     ]),
     ...wayColumns(options),
@@ -73,7 +76,11 @@ function planColumns(options, terms) {
         row,
       ) => [each(row, (one) => number(one.median_perf)), perUser(row), row.workloads.map(ownRun)],
     ),
-    sourceColumn((row) => [medianSources(row), detail(`${row.results_with_logs} with logs`)]),
+    sourceColumn((row) =>
+      row.basis === "mlperf"
+        ? [medianSources(row), detail(`${row.results_with_logs} with logs`)]
+        : evidenceIds(row.workloads.flatMap((one) => one.curve.points.map((at) => at.point_id)))
+    ),
   ];
 }
 
@@ -154,8 +161,9 @@ function offered(quote) {
     .join(", ");
 }
 
-function quoteTable(options) {
-  const rows = options.flatMap(({ accelerator, total_accelerators, ...option }) =>
+function quoteTable(id, options) {
+  const servers = [...grouped(options, hardware).values()].map(([first]) => first);
+  const rows = servers.flatMap(({ accelerator, total_accelerators, ...option }) =>
     where(data.hardware_quotes, { accelerator, total_accelerators }).map((quote) => ({
       ...quote,
       fits_power: option.fits_power,
@@ -165,7 +173,7 @@ function quoteTable(options) {
     }))
   );
   return subsection("Current quotes, for one system", {
-    id: "quotes",
+    id,
     title: "Quotes",
     rows,
     first: 10,
@@ -185,34 +193,34 @@ function quoteTable(options) {
   });
 }
 
-/** The benchmark that is chosen above, each further one with a chooser of its own, and a free one. */
-function workloadFields(chosen) {
-  const benchmarks = grouped(data.plan_options, (row) => `${row.model}:${row.scenario}`);
-  const names = sorted([...benchmarks.keys()]).map((key) => [key, key.replace(/:(?=\w+$)/, ", ")]);
-  const box = (name, label, { unit, median_perf }) =>
+/** The `first` workload, each further one with a chooser of its own, and a free one. */
+function workloadFields({ prefix, workloads, first, label }) {
+  const names = [...workloads].map(([key, { title }]) => [key, title]);
+  const box = (name, text, { unit, options: [some] }) =>
     numberBox(
-      name,
-      `${label}, in ${unit}`,
-      `such as ${number(+(10 * median_perf).toPrecision(1))}`,
+      prefix + name,
+      `${text}, in ${unit}`,
+      some && `such as ${number(+(10 * some.median_perf).toPrecision(1))}`,
     );
-  const [option] = where(data.plan_options, { group_id: chosen.group_id });
-  const fields = [{ option, box: box("throughput", "Throughput needed", option) }];
+  const fields = [{ workload: first, box: box("throughput", label, first) }];
   for (let place = 2; place <= MOST_WORKLOADS; place++) {
-    const which = chooser(`need${place}`, `Workload ${place}`, [["", "None"], ...names]);
-    const [other] = benchmarks.get(which.value) ?? [];
-    const typed = other && box(`throughput${place}`, `Throughput ${place}`, other);
-    fields.push({ which, option: other, box: typed });
+    const which = chooser(`${prefix}need${place}`, `Workload ${place}`, [["", "None"], ...names]);
+    const workload = workloads.get(which.value);
+    const typed = workload && box(`throughput${place}`, `Throughput ${place}`, workload);
+    fields.push({ which, workload, box: typed });
   }
-  return fields.slice(0, fields.findLastIndex((each) => each.option) + 2);
+  return fields.slice(0, fields.findLastIndex((each) => each.workload) + 2);
 }
 
-function termFields() {
+/** Each planner keeps its own figures, under its `prefix`. */
+function termFields(prefix) {
+  const box = (name, ...rest) => numberBox(prefix + name, ...rest);
   const boxes = {
-    spare_pct: numberBox("spare_pct", "Spare, in %", "0", { mayBeZero: true }),
-    max_kw: numberBox("max_kw", "Power limit, in kW", "none", { unit: /kw?$/i }),
-    years: numberBox("years", "Years", "3"),
-    usd_per_kwh: numberBox("usd_per_kwh", "Dollars per kWh", "unknown", { mayBeZero: true }),
-    utilization_pct: numberBox("utilization_pct", "Utilization, in %", "100", { most: 100 }),
+    spare_pct: box("spare_pct", "Spare, in %", "0", { mayBeZero: true }),
+    max_kw: box("max_kw", "Power limit, in kW", "none", { unit: /kw?$/i }),
+    years: box("years", "Years", "3"),
+    usd_per_kwh: box("usd_per_kwh", "Dollars per kWh", "unknown", { mayBeZero: true }),
+    utilization_pct: box("utilization_pct", "Utilization, in %", "100", { most: 100 }),
   };
   const terms = {
     spare_pct: boxes.spare_pct.value ?? 0,
@@ -225,7 +233,7 @@ function termFields() {
 }
 
 /** The typed figures as they were understood. */
-function readBack(needs, terms) {
+function readBack(id, needs, terms) {
   const exact = (value) => value.toLocaleString("en-US", { maximumSignificantDigits: 15 });
   const limit = terms.max_power_w ? `, within ${exact(terms.max_power_w / 1000)} kW` : "";
   const rate = terms.usd_per_kwh == null ? "" : ` and $${exact(terms.usd_per_kwh)} per kWh`;
@@ -234,32 +242,39 @@ function readBack(needs, terms) {
   );
   return html(
     "p",
-    { id: "plan-terms", role: "status" },
+    { id: `${id}-terms`, role: "status" },
     strong(wanted.join(" and ")),
     `. With ${exact(terms.spare_pct)}% spare${limit}. Costs are over ${exact(terms.years)} `,
     `year${terms.years === 1 ? "" : "s"}, at ${exact(terms.utilization_pct)}% utilization${rate}.`,
   );
 }
 
-function gapNotes(needs, lacking) {
-  const listed = (why, names) => note(strong(`${why}: `), `${names.join(", ")}.`);
+const listedNote = (why, names) => note(strong(`${why}: `), `${names.join(", ")}.`);
+
+function mlperfNotesOfPlan(needs, options) {
   const gaps = distinct(needs.map(benchmark)).flatMap((name) =>
     data.chips_without_results.filter((row) => benchmark(row) === name && row.is_notable)
   );
   const reason = (row) =>
     `No result${needs.length > 1 ? ` for ${benchmark(row)}` : ""} (${row.reason})`;
-  return [
-    [...grouped(lacking, (row) => distinct(row.missing_needs).join(" and "))].map(([need, rows]) =>
-      listed(
-        `Left out, as it has no result for ${need}`,
-        rows.map((row) => hardware(row)),
-      )
+  const prompts = distinct(
+    options[0]?.workloads.map((one) =>
+      one.prompts && ` The prompts of ${one.model} are ${one.prompts}.`
     ),
-    [...grouped(gaps, reason)].map(([why, rows]) => listed(why, rows.map(chipName))),
+  );
+  return [
+    note(
+      about.wording.assumption,
+      prompts,
+      options.some((row) => row.workloads.some((one) => one.tokens_per_s_per_user)) &&
+        ` ${about.wording.per_user}`,
+    ),
+    [...grouped(gaps, reason)].map(([why, rows]) => listedNote(why, rows.map(chipName))),
+    data.ambiguous_prices.map((row) => notice(`A price was not used: ${row.name}.`)),
   ];
 }
 
-function planAnswer(chosen, needs, terms) {
+function planAnswer({ id, prefix, common, notes, unusedPrices, mark }, needs, terms) {
   const { options, lacking } = planned(needs, terms);
   const any = (test) => options.some(test);
   const bases = options.flatMap((row) => [
@@ -267,69 +282,84 @@ function planAnswer(chosen, needs, terms) {
     row.hourly_price_basis,
     row.power_basis,
   ]);
-  const prompts = distinct(
-    options[0]?.workloads.map((one) =>
-      one.prompts && ` The prompts of ${one.model} are ${one.prompts}.`
-    ),
-  );
   return [
     options.length > 0 &&
-    html("p", { id: "plan-advice", class: "notice" }, recommendation(options, terms)),
-    readBack(needs, terms),
+    html(
+      "p",
+      { id: `${id}-advice`, class: "notice" },
+      recommendation(options, terms, unusedPrices),
+    ),
+    readBack(id, needs, terms),
     table({
-      id: "plan",
+      id,
       title: "Plan",
       rows: options,
-      columns: planColumns(options, terms),
+      columns: planColumns(options, terms).map((each) =>
+        each && { ...each, label: each.label.replace("*", mark) }
+      ),
       empty: "No hardware has a result for every workload.",
       leads: (row) => row.is_shortlisted,
-      common: mlperfCommon(chosen),
+      common,
     }),
-    note(
-      about.wording.assumption,
-      prompts,
-      any((row) => row.workloads.some((one) => one.tokens_per_s_per_user)) &&
-        ` ${about.wording.per_user}`,
-      any((row) => row.is_rack_slice) && ` ${about.wording.slice}`,
+    notes(needs, options),
+    any((row) => row.is_rack_slice) && note(about.wording.slice),
+    [...grouped(lacking, (row) => distinct(row.missing_needs).join(" and "))].map(([need, rows]) =>
+      listedNote(`Left out, as it has no result for ${need}`, rows.map((row) => hardware(row)))
     ),
-    gapNotes(needs, lacking),
     any((row) => row.way) &&
     note(
       about.wording.left_out,
       bases.join().includes("chips only") && ` ${about.wording.chips_only}`,
     ),
     bases.includes("market rent") && rentCredit(),
-    quoteTable(options),
+    quoteTable(`${prefix}quotes`, options),
     !any((row) => row.price_usd != null || row.lease_price_id != null) &&
     note("No purchase price is known; ", command("template prices"), " gives the table to fill."),
-    data.unused_prices.map((row) => notice(row.note)),
-    data.ambiguous_prices.map((row) => notice(`A price was not used: ${row.name}.`)),
+    unusedPrices.map((row) => notice(row.note)),
   ];
 }
 
-function planSection(chosen) {
-  const count = where(data.plan_options, { group_id: chosen.group_id }).length;
-  if (!count) return null;
-  const fields = workloadFields(chosen);
-  const { boxes, terms } = termFields();
-  const asked = fields.filter((each) => each.option);
-  const needs = asked.map(({ option: { model, scenario, unit }, box }) => ({
-    ...{ model, scenario, unit },
-    throughput: box.value,
-  }));
+/** The fields and the answer. A workload has a model, scenario, unit, title and options. */
+function planner(shape, ...leadingFields) {
+  const fields = workloadFields(shape);
+  const { boxes, terms } = termFields(shape.prefix);
+  const asked = fields.filter((each) => each.workload);
+  const needs = asked.map(({ workload, box }) => ({ ...workload, throughput: box.value }));
   const problems = [...asked.map((each) => each.box), ...boxes].map((box) => box.problem);
+  const kinds = counted(distinct(shape.first.options.map((row) => hardware(row))).length, "kind");
   const answer = () =>
     needs.every((need) => need.throughput)
-      ? planAnswer(chosen, needs, terms)
-      : note(`Type each workload's throughput to size ${counted(count, "kind")} of system.`);
+      ? planAnswer(shape, needs, terms)
+      : note(`Type each workload's throughput to size ${kinds} of system.`);
+  return [
+    controls(...leadingFields, ...fields.flatMap((each) => [each.which, each.box])),
+    controls(...boxes),
+    problems.some(Boolean) ? problems : answer(),
+  ];
+}
+
+const needKey = (row) => `${row.model}:${row.scenario}`;
+
+function planSection(chosen) {
+  if (!data.plan_options.some((row) => row.group_id === chosen.group_id)) return null;
+  const workloads = new Map(
+    sortedBy([...grouped(data.plan_options, needKey)], ([key]) => key).map(([key, options]) => {
+      const [{ model, scenario, unit }] = options;
+      return [key, { model, scenario, unit, options, title: benchmark(options[0]) }];
+    }),
+  );
   return section(
     "plan",
     "Plan a purchase",
     `How many systems of each kind serve ${
       benchmark(chosen)
     } and your other workloads. ${about.wording.order}`,
-    controls(...fields.flatMap((each) => [each.which, each.box])),
-    controls(...boxes),
-    problems.some(Boolean) ? problems : answer(),
+    planner({
+      ...{ id: "plan", prefix: "", label: "Throughput needed", mark: "*", workloads },
+      first: workloads.get(needKey(chosen)),
+      common: mlperfCommon(chosen),
+      notes: mlperfNotesOfPlan,
+      unusedPrices: data.unused_prices,
+    }),
   );
 }

@@ -2,13 +2,14 @@
 
 const DOING = { own: "owning", lease: "leasing", rent: "renting" };
 const systemsOf = (row) =>
-  `${counted(row.systems_needed, "system")} of ${row.total_accelerators}x ${row.accelerator}`;
+  `${counted(row.systems_needed, "system")} of ${row.total_accelerators}x ${row.accelerator}` +
+  (row.curve?.precision ? ` at ${row.curve.precision}` : "");
 const costOf = (offer) =>
   dollars(offer.cost_usd) + (offer.lacks_electricity ? " plus electricity" : "");
 const doing = (offer) => `${DOING[offer.way]} ${systemsOf(offer)}, for ${costOf(offer)}`;
 const span = ({ years }) => `${years} year${years === 1 ? "" : "s"}`;
 
-function recommendation(options, terms) {
+function recommendation(options, terms, unusedPrices) {
   if (!options[0].ways.length || options[0].fits_power === false) {
     const within = options.some((row) => row.ways.length) ? " within the power limit" : "";
     return `No recommendation: no option${within} has a known cost.`;
@@ -23,7 +24,7 @@ function recommendation(options, terms) {
   const doubts = [
     ...planDoubts(best, others, options),
     ...unknownCosts(best, next, terms),
-    data.unused_prices.length > 0 && "a quote that is not used in full, as named below",
+    unusedPrices.length > 0 && "a quote that is not used in full, as named below",
   ].filter(Boolean);
   const verb = best.way[0].toUpperCase() + best.way.slice(1);
   return [
@@ -50,6 +51,7 @@ function planDoubts(best, [cheapest], options) {
           WHOLE.format(needed)
         }`,
     ),
+    ...(best.basis === "mlperf" ? [] : curveDoubts(best, options)),
     cheapest?.cost_usd < best.cost_usd &&
     `the power limit, as ${doing(cheapest)}, is cheaper but ${why}`,
     best.way === "own" &&
@@ -59,6 +61,18 @@ function planDoubts(best, [cheapest], options) {
     smallest && `a price for ${systemsOf(smallest)}, which has none`,
   ];
 }
+
+const curveDoubts = (best, options) => [
+  best.systems_needed_at_min > best.systems_needed &&
+  `its rate is an estimate, and at the measured point it takes ${
+    counted(best.systems_needed_at_min, "system")
+  }`,
+  ...valuesOf(best.workloads, (each) => each.curve.caveats),
+  options.some((row) => row.precisions.join() !== best.precisions.join()) &&
+  "the precision that your model needs, as the options differ in it",
+  options.some((row) => row.workloads.some((each) => each.curve.is_lower_bound)) &&
+  "a measurement at your lengths, where a rate is only a lower bound",
+];
 
 function unknownCosts(best, next, terms) {
   let extra = best.way === "rent" ? "storage and traffic" : "cooling, space and staff";

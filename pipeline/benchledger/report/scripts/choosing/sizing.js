@@ -5,10 +5,12 @@ const SHORTLIST = 10;
 const PLAN_COUNTS = [
   ...["results", "results_with_logs", "flagged_results", "doubted_results"],
   ...["stricter_tier_results", "renamed_results", "doubted_left_out"],
+  ...["systems_needed_at_min", "replicas_needed"],
 ];
 const OF_A_WORKLOAD = [
   ...["model", "scenario", "throughput", "unit", "systems_needed", "headroom_pct", "median_perf"],
   ...["tokens_per_s_per_user", "precisions", "prompts", "own_run", "systems_at_own_run"],
+  ...["basis", "curve", "replicas_needed", "replicas_at_measured_point"],
 ];
 
 // Rounded first, so that 0.3 / 0.1 needs three systems and not four.
@@ -19,19 +21,32 @@ const known = (compute, ...parts) => (parts.includes(null) ? null : compute(...p
 const times = (...parts) => known(() => parts.reduce((one, other) => one * other), ...parts);
 const over = (amount, count) => known(() => amount / count, amount, count);
 
-/** Each need has a `model`, a `scenario` and a `throughput`. Best first; incomplete ones last. */
-function planned(needs, terms) {
-  const workloads = needs.flatMap((need) =>
-    where(data.plan_options, { model: need.model, scenario: need.scenario }).map((option) => {
-      const wanted = need.throughput * (1 + terms.spare_pct / 100);
-      const systems_needed = Math.max(roundedUp(wanted / option.median_perf), 1);
-      const headroom_pct = 100 * ((systems_needed * option.median_perf) / need.throughput - 1);
-      const systems_at_own_run = option.own_run && roundedUp(wanted / option.own_run.perf);
-      const sized = { systems_needed, systems_at_own_run, headroom_pct };
-      return { ...option, need, throughput: need.throughput, ...sized };
-    })
+function sized(option, need, terms) {
+  const { median_perf, min_perf, replicas_per_system: packed, own_run } = option;
+  const wanted = need.throughput * (1 + terms.spare_pct / 100);
+  const replicas = [median_perf, min_perf].map((perf) =>
+    Math.max(roundedUp((wanted / perf) * packed), 1)
   );
-  const options = [...grouped(workloads, hardware).values()].map((members) => ({
+  const [systems_needed, systems_needed_at_min] = replicas.map((each) => roundedUp(each / packed));
+  return {
+    ...{ ...option, need, throughput: need.throughput, systems_needed, systems_needed_at_min },
+    replicas_needed: replicas[0],
+    replicas_at_measured_point: option.curve && replicas[1],
+    systems_at_own_run: own_run && roundedUp(wanted / own_run.perf),
+    headroom_pct: 100 * ((systems_needed * median_perf) / need.throughput - 1),
+  };
+}
+
+/** Each need has a `model`, a `scenario`, a `throughput` and its `options`. Best first. */
+function planned(needs, terms) {
+  const kind = (row) => joined(hardware(row), needs.length === 1 && row.curve?.precision);
+  const workloads = needs.flatMap((need) =>
+    [...grouped(need.options.map((each) => sized(each, need, terms)), kind).values()].map((rows) =>
+      inOrderOf(rows, ["remoteness", "systems_needed", (row) => -row.median_perf])[0]
+    )
+  );
+  const options = [...grouped(workloads, kind).values()].map((members) => ({
+    variant: needs.length === 1 && members[0].curve?.precision || "",
     ...costed(members, terms),
     missing_needs: needs
       .filter((need) => !members.some((each) => each.need === need))
@@ -111,6 +126,9 @@ function costed(workloads, terms) {
     usd_per_million_tokens_leased: over(lease?.cost ?? null, millionTokens),
     usd_per_million_tokens_rented: over(rent, millionTokens),
     is_rack_slice: workloads.some((each) => each.is_rack_slice),
+    basis: valuesOf(workloads, "basis").join(" and "),
+    replicas_at_measured_point: first.curve && sum(workloads, "replicas_at_measured_point"),
+    precisions: valuesOf(workloads, "precisions"),
     releases: valuesOf(workloads, "releases"),
     result_ids: valuesOf(workloads, "result_ids"),
     workloads: workloads.map((each) => Object.fromEntries(OF_A_WORKLOAD.map((n) => [n, each[n]]))),
@@ -142,6 +160,8 @@ function ordered(options, terms) {
     "is_rack_slice",
     "accelerators_needed",
     "systems_needed",
+    "accelerator",
+    "variant",
   ]);
 }
 
@@ -151,8 +171,8 @@ function shortlisted(options) {
   const isQuoted = (row) =>
     has(row, "system") || (isServer(row) && (has(row, "share") || row.lease_price_id != null));
   const isCandidate = (row) => {
-    const { accelerator, is_rack_slice } = row;
-    const sizes = where(options, { accelerator, is_rack_slice });
+    const { accelerator, variant, is_rack_slice } = row;
+    const sizes = where(options, { accelerator, variant, is_rack_slice });
     const [usual] = inOrderOf(sizes, [
       (each) => each.fits_power === false,
       (each) => timesTheFewestChips(sizes, each) > 1.25,
