@@ -18,9 +18,9 @@ CHECKS = {
         " from mlperf_results where failed_checks <> [] order by all",
     ),
     "no_server_fails": (
-        "No server has the verdict `fail`.",
+        "No server in service has the verdict `fail`.",
         "select concat(server_name, ': ', array_to_string(rules_tripped, ', '))"
-        " from gpu_servers where verdict = 'fail' order by all",
+        " from gpu_servers where verdict = 'fail' and retired_at is null order by all",
     ),
     "nothing_is_rejected": (
         "`rejected_inputs` is empty.",

@@ -16,8 +16,11 @@
 {%- endmacro %}
 
 {# Each distinct `host` of the query `hosts`, with the server that it names among `servers`.
-   A name with a domain and one without are the same server, unless two domains share the name. #}
-{% macro matched_hosts(hosts, servers='(select null::varchar as server_name limit 0)') -%}
+   A name with a domain and one without are the same server, unless two domains share the name.
+   A former name stands for the renamed server; `own_name` is the match before that. #}
+{% macro matched_hosts(
+    hosts, servers='(select null::varchar as server_name limit 0)', follows_renames=true
+) -%}
 with typed as (
     select distinct
         host,
@@ -29,6 +32,10 @@ with typed as (
 
 known as (
     select distinct server_name from {{ servers }}
+    {%- if follows_renames %}
+    union
+    select former_name from {{ former_names() }}
+    {%- endif %}
 ),
 
 domains as (
@@ -61,7 +68,15 @@ select
                 then coalesce(domains.only_known_name, domains.only_name)
         end,
         typed.host_key
+    ) as own_name,
+    {%- if follows_renames %}
+    coalesce(
+        (select min(former.server_name) from {{ former_names() }} as former where former_name = own_name),
+        own_name
     ) as server_name,
+    {%- else %}
+    own_name as server_name,
+    {%- endif %}
     typed.host_key = domains.short_name and domains.only_name is null as is_ambiguous
 from typed
 left join known as exact on typed.host_key = exact.server_name
@@ -86,5 +101,108 @@ left join {{ ref('int_gpu__hosts') }} as servers using (server_name)
         {{ short_host(key) }},
         'localhost\d?|127\.0\.0\.1|\(?none\)?|unknown|host(name)?|server|linux|live(cd|usb)?'
         || '|(ubuntu|debian|centos|rocky|alma|rhel|fedora|arch|suse)(linux|-server|-desktop|-live)?'
+    )
+{%- endmacro %}
+
+{# Common table expressions of a recursive query that end in `renames`: each name of `tested` whose
+   last cards all turn up later under another, with the machine's name now. A server that had other
+   cards before has only been given these. #}
+{% macro renamed_servers(tested) -%}
+cards as (
+    select
+        tested.tested_as as name,
+        tested.report_id,
+        coalesce(
+            devices.real_uuid, case when devices.is_known_by_serial then devices.serial end
+        ) as card
+    from {{ tested }} as tested
+    inner join {{ ref('stg_gpu_tests__devices') }} as devices using (report_id)
+    where card is not null and not {{ is_default_name('name') }}
+),
+
+sharing_names as (
+    select distinct unnest(list(distinct name)) as name from cards
+    group by card
+    having min(name) <> max(name)
+),
+
+listings as (
+    select
+        tested.tested_as as name,
+        any_value(runs.batch) as batch,
+        any_value(runs.dated_by not in ('upload', 'doubtful')) as is_dated,
+        any_value(runs.tested_at) as tested_at,
+        any_value(runs.last_arrival.received_at) as received_at,
+        list(cards.card) filter (cards.card is not null) as shown,
+        -- A test of up to half of the GPUs does not say which the server has.
+        2 * len(shown) > max(len(shown)) over (partition by tested.tested_as) as is_full
+    from {{ tested }} as tested
+    semi join sharing_names on tested.tested_as = sharing_names.name
+    inner join {{ ref('stg_gpu_tests__runs') }} as runs using (report_id)
+    left join cards on tested.report_id = cards.report_id and tested.tested_as = cards.name
+    group by tested.tested_as, tested.report_id
+),
+
+lives as (
+    select
+        name,
+        bool_or(is_dated and is_full) as has_dates,
+        case when has_dates then max(tested_at) filter (is_dated) else max(received_at) end
+            as last_seen_at,
+        max(batch) as last_batch,
+        max(batch) filter (not is_dated) as last_undated_batch,
+        arg_min(shown, (tested_at, shown)) filter (is_full) as first_cards,
+        arg_max(shown, (tested_at, shown)) filter (is_full) as last_cards,
+        list_distinct(flatten(list(shown))) as all_cards
+    from listings
+    group by name
+),
+
+heirs as (
+    select
+        old.name as former_name,
+        arg_max(new.name, (new.last_seen_at, new.name)) as server_name
+    from (select *, unnest(last_cards[:1]) as card from lives) as old
+    inner join (select *, unnest(all_cards) as card from lives) as new using (card)
+    where
+        list_has_all(new.all_cards, old.last_cards) and list_has_any(new.first_cards, old.all_cards)
+        and new.last_seen_at > old.last_seen_at
+        -- Files without dates have an order only between batches.
+        and ((new.has_dates and old.has_dates) or new.last_batch > old.last_batch)
+        and (old.last_undated_batch > new.last_batch) is not true
+    group by old.name
+),
+
+chains (former_name, server_name) as (
+    select * from heirs
+    union all
+    select chains.former_name, heirs.server_name
+    from chains inner join heirs on chains.server_name = heirs.former_name
+),
+
+renames as (
+    select * from chains
+    where server_name not in (select heirs.former_name from heirs)
+)
+{%- endmacro %}
+
+{# One row per former name of a server. #}
+{% macro former_names() -%}
+    (
+        select distinct former_name, server_name from {{ ref('int_gpu__placements') }}
+        where former_name is not null
+    )
+{%- endmacro %}
+
+{% macro former_names_by_server() -%}
+    select server_name, list(former_name order by former_name) as former_names
+    from {{ former_names() }}
+    group by server_name
+{%- endmacro %}
+
+{# Whether a server counts in the yardstick for others. #}
+{% macro is_in_service(server_name) -%}
+    {{ server_name }} not in (
+        select retired.server_name from {{ ref('int_gpu__retirements') }} as retired
     )
 {%- endmacro %}

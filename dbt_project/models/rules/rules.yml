@@ -1429,3 +1429,26 @@ unit_tests:
         quiet,pass
         flaps,warn
         gone,warn
+
+  - name: heat_warns_only_against_both_its_past_and_the_fleet
+    model: rule_runs_hotter
+    given:
+      - input: ref('int_gpu__trends')
+        format: csv
+        rows: |
+          gpu_id,tests,first_temp_c,temp_c,fleet_temp_c,fleet_hosts
+          hot,2,66,81,66,5
+          nearly,2,66,80.9,66,5
+          always,2,80,82,66,5
+          summer,2,66,82,80,5
+          alone,2,66,82,66,4
+          new,1,82,82,66,5
+      - {input: ref('stg_gpu_tests__thresholds'), rows: [{hotter_warn_c: 15, fleet_min_hosts: 5}]}
+    expect:
+      format: csv
+      rows: |
+        gpu_id,outcome
+        hot,warn
+        nearly,pass
+        always,pass
+        summer,pass

@@ -51,6 +51,45 @@ notes as (
     group by server_name
 ),
 
+renamed as (
+    {{ former_names_by_server() }}
+),
+
+-- Half of what a rule warns of is worth watching, if it has come steadily.
+drifts as (
+    select
+        trends.server_name,
+        trends.gpu_index,
+        trends.tests,
+        unnest(['slower, by up to {:.1f}%', 'hotter, by up to {:.0f} °C']) as drift,
+        unnest([trends.steady_loss_pct, trends.steady_rise_c]) as amount,
+        unnest([thresholds.behind_warn_pct, thresholds.hotter_warn_c]) / 2 as least_amount
+    from {{ ref('int_gpu__trends') }} as trends
+    cross join {{ thresholds() }} as thresholds
+),
+
+watched as (
+    select
+        server_name,
+        list_sort(list(distinct gpu_index)) as indices,
+        concat(
+            if(len(indices) > 1, 'GPUs ', 'GPU '), array_to_string(indices, ', '),
+            if(len(indices) > 1, ' have', ' has'), ' become steadily ', format(drift, max(amount)),
+            ' in ', max(tests), ' tests'
+        ) as remark
+    from drifts
+    where amount >= least_amount
+    group by server_name, drift
+),
+
+watch as (
+    select
+        server_name,
+        list(remark order by remark) as remarks
+    from watched
+    group by server_name
+),
+
 orders as (
     select
         server_name,
@@ -62,7 +101,19 @@ orders as (
 )
 
 select
-    checks.* exclude (judged_rules),
+    checks.* exclude (judged_rules) replace (
+        if(retired.retired_at is null, checks.status, 'retired') as status,
+        list_concat(
+            case
+                when retired.retired_at is not null
+                    then [{{ objection('retired', "format(
+                        'it was retired on {} (id {}): {}',
+                        retired.retired_at::date, retired.retirement_id, retired.reason
+                    )") }}]
+            end,
+            checks.objections
+        ) as objections
+    ),
     coalesce(hosts.hostname, orders.hostname, if(hosts.report_id is null, checks.server_name, null))
         as hostname,
     reports.server_model,
@@ -83,8 +134,18 @@ select
     reports.driver_version,
     reports.kernel_version,
     reports.machine_id,
-    coalesce(notes.notes, []) as notes
+    coalesce(notes.notes, []) as notes,
+    coalesce(renamed.former_names, []) as former_names,
+    retired.retired_at,
+    -- Where a load test was waived, the latest test of any kind is all that can age.
+    coalesce(gpus.oldest_gpu_test_at, reports.last_test.tested_at)
+    + to_seconds(86400 * thresholds.retest_after_days) as expires_at,
+    coalesce(watch.remarks, []) as to_watch
 from checks
+cross join {{ thresholds() }} as thresholds
+left join {{ ref('int_gpu__retirements') }} as retired using (server_name)
+left join renamed using (server_name)
+left join watch using (server_name)
 left join {{ ref('int_gpu__hosts') }} as hosts using (server_name)
 left join reports using (server_name)
 left join gpus using (server_name)

@@ -4,7 +4,7 @@ with orders as (
         min(lines.order_name) as order_name,
         string_agg(distinct lines.vendor, ', ' order by lines.vendor) as vendor,
         count(*) as servers,
-        {%- for status in ('accepted', 'refused', 'untested') %}
+        {%- for status in ('accepted', 'refused', 'untested', 'retired') %}
         count(*) filter (servers.status = '{{ status }}') as {{ status }},
         {%- endfor %}
         count(*) filter (servers.rules_waived <> []) as with_waivers,
@@ -31,7 +31,7 @@ problems as (
 select
     coalesce(orders.order_name, problems.order_name) as order_name,
     orders.vendor,
-    {%- for column in ('servers', 'accepted', 'refused', 'untested', 'with_waivers') %}
+    {%- for column in ('servers', 'accepted', 'refused', 'untested', 'with_waivers', 'retired') %}
     coalesce(orders.{{ column }}, 0) as {{ column }},
     {%- endfor %}
     coalesce(orders.upload_id, problems.upload_id) as upload_id,

@@ -119,6 +119,9 @@ models:
       - name: is_accepted
         data_type: boolean
         description: True if every server is accepted, and no rejected row stands.
+      - name: retired
+        data_type: bigint
+        description: Those that are out of service, and so not accepted.
 
   - name: signoffs
     description: >-

@@ -212,7 +212,7 @@ models:
         data_type: varchar
         description: >-
           For a finding that has ended: the re-test that passed, or the GPU's replacement or
-          removal.
+          removal. One that follows its GPU to another server has ended in the first.
       - name: outcome_report_id
         data_type: varchar
         description: The report that shows the outcome.
@@ -440,7 +440,7 @@ models:
             A server passes only with GPUs that are all proven, unless a person waived that.
           arguments:
             conditions:
-              - "(verdict = 'pass') = (status = 'accepted')"
+              - "(verdict = 'pass') = (status = 'accepted') or status = 'retired'"
               - "verdict <> 'pass' or rules_waived <> [] or (gpus > 0 and untested_gpus = 0)"
               - "verdict = 'fail' or failing_gpus = 0"
     columns:
@@ -483,7 +483,8 @@ models:
       - name: status
         data_type: varchar
         description: >-
-          `accepted`; `refused`; or `untested`, if nothing is wrong but missing evidence.
+          `accepted`; `refused`; `untested`, if nothing is wrong but missing evidence; or `retired`.
+          It knows no expiry: see `expires_at`.
       - name: objections
         data_type: struct(rule varchar, reason varchar, waived_by varchar, order_name varchar)[]
         description: >-
@@ -515,3 +516,17 @@ models:
         data_type: varchar[]
         description: What was not checked, such as a step of the kit that was unavailable.
       - *rules_waived
+      - name: former_names
+        data_type: varchar[]
+        description: The names under which its cards were tested before it was renamed.
+      - name: retired_at
+        data_type: timestamp
+        description: When it was taken out of service (UTC). Null while it is in service.
+      - name: expires_at
+        data_type: timestamp
+        description: >-
+          When its tests become too old (UTC), if `gpu.retest_after_days` is set. The macro `gate`
+          compares it with `as_of`.
+      - name: to_watch
+        data_type: varchar[]
+        description: Steady drifts in its GPUs' speed or temperature. They hold nothing back.

@@ -95,7 +95,8 @@ def serve(
 def retract(
     context: typer.Context,
     identities: Annotated[
-        list[str] | None, typer.Argument(metavar="ID...", help="Uploads, reports, runs or waivers.")
+        list[str] | None,
+        typer.Argument(metavar="ID...", help="Uploads, reports, runs, waivers or retirements."),
     ] = None,
     reason: Annotated[str, typer.Option(help="Why; required unless undoing.")] = "",
     rejected: Annotated[
@@ -143,17 +144,30 @@ def waive(
     say("`benchledger run` publishes it.")
 
 
+@commands.command(epilog='Example: benchledger retire --host node17 --reason "sold"')
+def retire(
+    context: typer.Context,
+    host: Annotated[str, typer.Option(help="The server.")],
+    reason: Annotated[str, typer.Option(help="Why it leaves the fleet.")],
+) -> None:
+    """Take a server out of service, until it is tested again or this is retracted."""
+    from benchledger.decisions.waive import retire
+
+    retirement = retire(context.obj, host, reason)
+    say_line(f"Retired {retirement.host} (id {retirement.id}). `benchledger run` publishes it.")
+
+
 @commands.command(epilog="Example: benchledger explain 3f2a9c1e --raw --file detail_log")
 def explain(
     context: typer.Context,
     identity: Annotated[
-        str, typer.Argument(metavar="ID", help="A result, run, price, upload or waiver.")
+        str, typer.Argument(metavar="ID", help="Any id, or a card's UUID or serial.")
     ],
     raw: Annotated[bool, typer.Option("--raw", help="Print the original bytes instead.")] = False,
     file: Annotated[str | None, typer.Option(help="With --raw: which of its files.")] = None,
     form: FormatOption = Format.TABLE,
 ) -> None:
-    """Trace a result, run, report or price back to its source."""
+    """Trace a result, run, report or price back to its source, or tell a card's life."""
     from benchledger.answers.names import resolve
     from benchledger.answers.tracing.provenance import explain
 

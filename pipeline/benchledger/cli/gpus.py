@@ -2,18 +2,34 @@
 
 import re
 from datetime import timedelta
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from benchledger.cli.console import Format, FormatOption, say, say_line, show
+from benchledger.cli.console import Format, say, say_line, show
 from benchledger.core.errors import BenchledgerError, UsageError
 from benchledger.core.home import Home
-from benchledger.core.output import counted
+from benchledger.core.output import counted, terminal_text
 from benchledger.warehouse.published import open_warehouse
 
 commands = typer.Typer()
+
+
+class FleetFormat(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+    MARKDOWN = "markdown"
+    PROMETHEUS = "prometheus"
+
+
+class Status(StrEnum):
+    ACCEPTED = "accepted"
+    REFUSED = "refused"
+    UNTESTED = "untested"
+    RETIRED = "retired"
 
 
 def _age(text: str) -> timedelta:
@@ -40,13 +56,20 @@ def gpus(
     details: Annotated[
         bool, typer.Option("--details", help="With --host: every check, rate and column.")
     ] = False,
-    form: FormatOption = Format.TABLE,
+    status: Annotated[
+        list[Status] | None,
+        typer.Option(case_sensitive=False, help="Show only these. May be repeated."),
+    ] = None,
+    names: Annotated[bool, typer.Option("--names", help="Print only names, one a line.")] = False,
+    form: Annotated[
+        FleetFormat, typer.Option("--format", case_sensitive=False, help="How to print.")
+    ] = FleetFormat.TABLE,
 ) -> None:
     """Show servers' statuses and reasons, worst first."""
     from benchledger.answers.accepting.fleet import (
         Gate,
         fleet,
-        objections,
+        name_of,
         remarks,
         unpublished_objections,
     )
@@ -56,22 +79,32 @@ def gpus(
         raise UsageError("--allow-warn, --expect-gpus and --max-age go with --check.")
     if details and not host:
         raise UsageError("--details goes with --host.")
+    if names and form is not FleetFormat.TABLE:
+        raise UsageError("Give either --names or --format.")
     if order and len(order) > 1:
         raise UsageError("Give one --order at a time.")
     # Looked at first: a run may publish between the two, and then the answer must still be no.
     gate = Gate(allow_warn, expect_gpus, max_age, unpublished_objections(home)) if check else None
     with open_warehouse(home) as warehouse:
-        view = fleet(warehouse, host or (), order[0] if order else None, gate, details)
+        view = fleet(
+            warehouse, host or (), order[0] if order else None, gate, details, status or ()
+        )
     servers = view.document["servers"]
-    if servers or view.document["orders"] or not (host or order):
-        show(view, form)
+    if names:
+        print("".join(f"{terminal_text(name_of(each))}\n" for each in servers), end="")
+    elif form is FleetFormat.PROMETHEUS:
+        from benchledger.answers.accepting.metrics import metrics
+
+        print(metrics(view.document), end="")
+    elif servers or view.document["orders"] or not (host or order):
+        show(view, Format(form))
     if gate is None:
         if (problems := view.document["problems"]) and (host or not servers):
             raise BenchledgerError("\n".join(problems))
         for problem in problems:
             say(problem)
         return
-    if reasons := objections(view.document):
+    if reasons := view.document["objections"]:
         raise BenchledgerError("\n".join(["Not accepted.", *reasons]))
     say("\n".join(["Accepted.", *remarks(servers, "caveats")]))
 

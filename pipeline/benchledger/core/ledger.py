@@ -121,7 +121,7 @@ class Sighting(_Entry, frozen=True):
 
 
 class Retraction(_Entry, frozen=True):
-    """An upload, report, run or waiver was withdrawn, or with `undo` restored."""
+    """An upload, report, run, waiver or retirement was withdrawn, or with `undo` restored."""
 
     target_id: str
     reason: str
@@ -156,6 +156,17 @@ class Waiver(_Entry, frozen=True):
     def id(self) -> str:
         parts = "waiver", self.at.isoformat(), self.host, self.rule, self.by
         return sha256("\0".join(parts).encode())[:ID_LENGTH]
+
+
+class Retirement(_Entry, frozen=True):
+    """A server was taken out of service."""
+
+    host: str
+    reason: str
+
+    @property
+    def id(self) -> str:
+        return sha256(f"retirement\0{self.at.isoformat()}\0{self.host}".encode())[:ID_LENGTH]
 
 
 class SignedServer(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -205,7 +216,7 @@ class Revision(_Entry, frozen=True):
 
 
 Arriving = Upload | Refusal
-Entry = Upload | Refusal | Sighting | Retraction | Waiver | Signoff | Revision
+Entry = Upload | Refusal | Sighting | Retraction | Waiver | Retirement | Signoff | Revision
 Manifest = dict[str, tuple[str, str]]
 _ENTRY_DECODER: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
 

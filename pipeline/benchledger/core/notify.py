@@ -2,6 +2,8 @@
 
 import html
 import logging
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import requests
 
@@ -14,7 +16,13 @@ log = logging.getLogger(__name__)
 IN_TEXT = 20
 
 
-def notify(home: Home, settings: Settings, status: str, problems: list[str]) -> bool:
+def notify(
+    home: Home,
+    settings: Settings,
+    status: str,
+    problems: list[str],
+    changes: Sequence[Mapping[str, Any]] = (),
+) -> bool:
     """True if it was told."""
     if not (settings.notify.webhook_url and problems):
         return False
@@ -26,6 +34,7 @@ def notify(home: Home, settings: Settings, status: str, problems: list[str]) -> 
         "text": html.escape(text, quote=False),
         "status": status,
         "problems": problems,
+        **({"changes": changes} if changes else {}),
     }
     try:
         requests.post(

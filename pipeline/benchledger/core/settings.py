@@ -150,7 +150,7 @@ class Schedule(_Section):
         return f"{minute} {hour} * * *"
 
 
-def _limit(default: float, about: str, **bounds: Any) -> Any:
+def _limit(default: float | None, about: str, **bounds: Any) -> Any:
     return Field(default=default, description=about, **bounds)
 
 
@@ -182,6 +182,8 @@ class GpuThresholds(_Section):
     )
     link_min_gb_per_s: float = _limit(1, "Fail under this many GB/s on any link.", gt=0)
     usual_warn_pct: Percent = _limit(15, "Warn this many percent below the usual rate.")
+    hotter_warn_c: float = _limit(15, "Warn this far above both its first run and the fleet.", gt=0)
+    retest_after_days: float | None = _limit(None, "How long a pass lasts.", gt=0, le=36_500)
 
     @model_validator(mode="after")
     def _warns_before_it_fails(self) -> Self:

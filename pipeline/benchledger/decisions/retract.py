@@ -1,4 +1,4 @@
-"""Withdraws uploads, reports, runs and waivers, or restores them."""
+"""Withdraws uploads, reports, runs, waivers and retirements, or restores them."""
 
 import contextlib
 from collections.abc import Container, Sequence
@@ -8,7 +8,16 @@ from benchledger.answers.tracing.provenance import SHORTEST_PREFIX, find
 from benchledger.core.errors import BenchledgerError, UsageError
 from benchledger.core.grouping import grouped
 from benchledger.core.home import Home
-from benchledger.core.ledger import ID_LENGTH, Ledger, Refusal, Retraction, Upload, Waiver, utc_now
+from benchledger.core.ledger import (
+    ID_LENGTH,
+    Ledger,
+    Refusal,
+    Retirement,
+    Retraction,
+    Upload,
+    Waiver,
+    utc_now,
+)
 from benchledger.core.output import name_some, terminal_text
 from benchledger.ingest.uploads.facts import UNSTORED, Facts, FileFacts
 from benchledger.ingest.uploads.hosts import archive_stem, host_key, is_same_host, short_host
@@ -169,7 +178,9 @@ class _Journal:
             raise BenchledgerError(f"The ledger in {home.root} holds nothing to retract.")
         self.in_force = retractions_in_force(self.entries)
         self._ids = {
-            each.id for each in self.entries if isinstance(each, Upload | Refusal | Waiver)
+            each.id
+            for each in self.entries
+            if isinstance(each, Upload | Refusal | Waiver | Retirement)
         }
         self._facts_by_id: dict[str, Facts] = {}
 

@@ -7,7 +7,6 @@ from benchledger.answers.accepting.fleet import (
     Gate,
     by_server,
     fleet,
-    objections,
     unpublished_objections,
 )
 from benchledger.core.connection import Record, replacing
@@ -48,7 +47,7 @@ def sign(
         judged = ledger.entries()  # before the gate, which proves that all of it is published
         overview = fleet(warehouse, (), order, Gate(doubts=unpublished_objections(home))).document
         servers = overview["servers"]
-        if reasons := objections(overview):
+        if reasons := overview["objections"]:
             raise BenchledgerError("\n".join(["Not signed, as it is not accepted.", *reasons]))
         [accepted] = overview["orders"]
         order, thresholds = accepted["order_name"], _thresholds(home)

@@ -1,9 +1,9 @@
-"""Records a person's decision to accept what one rule found of one server."""
+"""Records a person's decision on one server: to accept what a rule found, or to retire it."""
 
 from benchledger.core.connection import Warehouse
 from benchledger.core.errors import BenchledgerError, UsageError
 from benchledger.core.home import Home
-from benchledger.core.ledger import Finding, Ledger, Waiver, utc_now
+from benchledger.core.ledger import Finding, Ledger, Retirement, Waiver, utc_now
 from benchledger.core.output import terminal_text
 from benchledger.ingest.uploads.sending import check_name
 from benchledger.warehouse.published import open_warehouse
@@ -17,16 +17,19 @@ def waive(home: Home, host: str, rule: str, reason: str, by: str, gpu: int | Non
     host, rule = check_name(host, "--host"), check_name(rule, "--rule").lower()
     reason, by = check_name(reason, "--reason", LONGEST_REASON), check_name(by, "--by")
     with open_warehouse(home) as warehouse:
-        if warehouse.column("select 1 from uploads where is_sample limit 1"):
-            raise BenchledgerError(
-                "This warehouse shows the bundled sample, which takes no waiver. Add your own"
-                " evidence, and run `benchledger run`."
-            )
-        server = _server(warehouse, host)
+        server = _server(warehouse, host, "waiver")
         covers = _findings(warehouse, server, rule, gpu)
     waiver = Waiver(server, rule, reason, by, covers, at=utc_now())
     Ledger(home.ledger).append([waiver])
     return waiver
+
+
+def retire(home: Home, host: str, reason: str) -> Retirement:
+    host, reason = check_name(host, "--host"), check_name(reason, "--reason", LONGEST_REASON)
+    with open_warehouse(home) as warehouse:
+        retirement = Retirement(_server(warehouse, host, "retirement"), reason, at=utc_now())
+    Ledger(home.ledger).append([retirement])
+    return retirement
 
 
 def describe_finding(finding: Finding) -> str:
@@ -36,7 +39,12 @@ def describe_finding(finding: Finding) -> str:
     return f"{subject}{order}: {finding.outcome}{evidence}"
 
 
-def _server(warehouse: Warehouse, host: str) -> str:
+def _server(warehouse: Warehouse, host: str, decision: str) -> str:
+    if warehouse.column("select 1 from uploads where is_sample limit 1"):
+        raise BenchledgerError(
+            f"This warehouse shows the bundled sample, which takes no {decision}. Add your own"
+            " evidence, and run `benchledger run`."
+        )
     servers = warehouse.column("from named_servers($host) order by all", {"host": host})
     if not servers:
         raise UsageError(

@@ -8,7 +8,7 @@ import re
 import typing
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, get_args
 
 import msgspec
 import pandera.polars as pa
@@ -102,10 +102,15 @@ class Rejection(FileFrame):
 
 def settings_frame(name: str, section: type[BaseModel]) -> type[Frame]:
     """A section of the settings as a one-row table, for dbt's rules to join."""
+    fields = section.model_fields.items()
     members = {
         "__module__": section.__module__,
-        "__annotations__": {key: each.annotation for key, each in section.model_fields.items()},
-        **{key: required(each.description or "") for key, each in section.model_fields.items()},
+        # A setting that may be unset is annotated `float | None`.
+        "__annotations__": {key: (*get_args(f.annotation), f.annotation)[0] for key, f in fields},
+        **{
+            key: (optional if each.default is None else required)(each.description or "")
+            for key, each in fields
+        },
         "Config": type("Config", (), {"name": name}),
     }
     return type(section.__name__, (Frame,), members)

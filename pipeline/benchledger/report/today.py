@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from benchledger.answers.accepting.fleet import WORST_FIRST
+from benchledger.answers.accepting.fleet import STATUSES, WORST_FIRST
 from benchledger.answers.operating.attention import attention, replaced_values
 from benchledger.core.connection import Record, Warehouse
+from benchledger.core.grouping import grouped
 from benchledger.core.home import Home
 from benchledger.core.output import counted, name_some
 from benchledger.core.settings import Settings
 from benchledger.ingest.fetching.health import load_health
 from benchledger.ingest.fetching.releases import followed_releases
+from benchledger.report.tables.fleet import ORDERS, SERVERS
 from benchledger.source import Source
 from benchledger.sources import SOURCES
 from benchledger.warehouse.builds import Build
@@ -29,10 +31,12 @@ class Facts:
 
     orders: list[Record]
     servers: dict[str, int]
-    """Their number, by status."""
+    """The number of those in service, by status."""
     held_servers: list[Record]
     caveats: list[tuple[str, list[str]]]
     """What the evidence leaves open of accepted servers, with their names."""
+    drifting: list[str]
+    has_servers: bool
     failed_checks: list[tuple[str, int]]
     last_upload_at: datetime | None
     can_choose: bool
@@ -62,31 +66,33 @@ class Freshness:
 
 
 def read_facts(warehouse: Warehouse) -> Facts:
+    servers = warehouse.records(
+        f"""
+        select
+            server_name, coalesce(hostname, server_name) as name, status, order_names, caveats,
+            to_watch, [objection.reason for objection in objections] as reasons,
+            (
+                select list(gpu_index order by gpu_index) from gpu_states
+                where server_name = servers.server_name and is_installed
+                    and verdict = 'fail' and gpu_index is not null
+            ) as failing
+        from {SERVERS} where status <> 'retired' order by {WORST_FIRST}
+        """
+    )
+    accepted = [each for each in servers if each["status"] == "accepted"]
+    caveats = sorted((text, each["name"]) for each in accepted for text in each["caveats"])
     facts: Record = {
-        "orders": warehouse.records("from order_progress order by refused = 0, order_name"),
-        "servers": Counter(warehouse.column("select status from gpu_servers order by 1")),
-        "held_servers": warehouse.records(
-            f"""
-            select
-                server_name, coalesce(hostname, server_name) as name, status, order_names,
-                [objection.reason for objection in objections] as reasons,
-                (
-                    select list(gpu_index order by gpu_index) from gpu_states
-                    where server_name = gpu_servers.server_name and is_installed
-                        and verdict = 'fail' and gpu_index is not null
-                ) as failing
-            from gpu_servers where status <> 'accepted' order by {WORST_FIRST}
-            """
+        # An order that was signed needs no decision because a server has left since.
+        "orders": warehouse.records(
+            f"from ({ORDERS}) where not (retired > 0 and accepted + retired = servers"
+            " and lower(order_name) in (select lower(order_name) from signoffs))"
+            " order by refused = 0, order_name"
         ),
-        "caveats": warehouse.rows(
-            """
-            select caveat, list(name order by name) from (
-                select unnest(caveats) as caveat, coalesce(hostname, server_name) as name
-                from gpu_servers where status = 'accepted'
-            )
-            group by caveat order by caveat
-            """
-        ).values,
+        "servers": Counter(each["status"] for each in servers),
+        "held_servers": [each for each in servers if each["status"] != "accepted"],
+        "caveats": list(grouped(caveats).items()),
+        "drifting": sorted(each["name"] for each in servers if each["to_watch"]),
+        "has_servers": warehouse.column("select exists (from gpu_servers)")[0],
         "failed_checks": warehouse.rows(
             "select release, count(*) from mlperf_results where failed_checks <> []"
             " group by all order by all desc"
@@ -130,6 +136,11 @@ def decisions(home: Home, settings: Settings, build: Build, facts: Facts) -> lis
         view = {"part": "accepting", "status": "accepted", "at": "fleet"}
         text = f"Accepted with a waiver: {name_some(names)}. {caveat}"
         found.append(Decision("warn", "waiver", text, "Servers", view))
+    if names := facts.drifting:
+        text = f"GPUs are becoming steadily slower or hotter in {name_some(names)}."
+        found.append(
+            Decision("warn", "watch", text, "Servers", {"part": "accepting", "at": "watch"})
+        )
     for item in attention(home, settings, None):
         text, *lines = item.split("\n")
         found.append(Decision("warn", "source", text, lines=lines))
@@ -148,7 +159,7 @@ def decisions(home: Home, settings: Settings, build: Build, facts: Facts) -> lis
 
 def _open_order(order: Record) -> Decision:
     vendor = f" from {order['vendor']}" if order["vendor"] else ""
-    held = "".join(f", {order[each]:,} {each}" for each in ("refused", "untested") if order[each])
+    held = "".join(f", {order[each]:,} {each}" for each in STATUSES[1:] if order[each])
     problem = f" Its table is incomplete ({order['problem']})." if order["problem"] else ""
     return Decision(
         "fail" if order["refused"] else "warn",

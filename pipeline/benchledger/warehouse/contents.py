@@ -47,7 +47,9 @@ def read_contents(warehouse: Warehouse) -> Contents:
     def rows(query: str) -> Sequence[Any]:
         return warehouse.rows(query).values
 
-    servers = rows("select server_name, verdict from gpu_servers order by all")
+    servers = rows(
+        "select server_name, verdict from gpu_servers where retired_at is null order by all"
+    )
     return Contents(
         is_sample=bool(rows("from uploads where is_sample")),
         counts={

@@ -9,6 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from benchledger.answers import mlcommons
+from tests.support.lives import lives_fixture  # noqa: F401
 from tests.support.pages import explained, figure_in
 
 pytestmark = pytest.mark.xdist_group("report")  # one browser
@@ -178,3 +179,21 @@ def test_a_sold_figure_is_quoted_with_both_sources_and_the_notices(reader, home)
     reader.open(home, part="choosing")
     assert reader.rows("loadgen")[0]["Result"] == "93,500 Tokens/s"
     assert "not verified by MLCommons" in page.inner_text("#loadgen")
+
+
+def test_a_sheet_charts_a_server_s_life(reader, lives):
+    page = reader.open(lives[1], part="accepting", server="heats")
+    [heights] = page.locator("#history-temp_c-chart polyline").evaluate_all(
+        "(lines) => lines.map((line) => [...line.points].map((point) => point.y))"
+    )
+    assert heights == sorted(set(heights), reverse=True)
+    assert len(heights) == page.locator("#history-tops-chart .curve .mark").count() == 5
+    assert reader.overflows() == []
+
+
+def test_the_page_shows_what_is_retired_expired_and_drifting(reader, lives):
+    reader.open(lives[1], part="accepting", **{"fleet.all": 1})
+    rows = {row["Server"].split()[0]: row for row in reader.rows("fleet")}
+    assert [rows[host]["Status"] for host in ("sold", "stale")] == ["retired", "untested"]
+    assert "expired" in rows["stale"]["Why"]
+    assert {row["Server"] for row in reader.rows("watch")} == {"drifts", "heats"}

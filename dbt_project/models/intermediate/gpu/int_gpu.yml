@@ -81,3 +81,9 @@ models:
 
   - name: int_gpu__fabric_runs
     description: One row per all-reduce between nodes that stands, with its floor and its pace.
+
+  - name: int_gpu__retirements
+    description: One row per server that is out of service.
+
+  - name: int_gpu__trends
+    description: One row per installed card and setup, with how its speed and temperature have moved.

@@ -63,14 +63,21 @@ tests as (
     where reports.interconnect_gpus > 1 and (reports.busbw_gb_per_s is not null or is_dead)
 ),
 
+retired as (
+    select coalesce(list(server_name), []) as names from {{ ref('int_gpu__retirements') }}
+),
+
 latest as (
     select
         setup_key,
         server_names,
-        arg_max(busbw_gb_per_s, report_number) as busbw_gb_per_s
+        case
+            when not list_has_any(server_names, (select retired.names from retired))
+                then arg_max(busbw_gb_per_s, report_number)
+        end as busbw_gb_per_s
     from tests
-    where counts and fills_links and busbw_gb_per_s > 0 and chip is not null
-    group by all
+    where counts and fills_links and tests.busbw_gb_per_s > 0 and chip is not null
+    group by setup_key, server_names
 ),
 
 fleet as (
@@ -81,7 +88,8 @@ fleet as (
             partition by setup_key order by server_names
             rows between unbounded preceding and unbounded following exclude current row
         ) as median_gb_per_s,
-        count(*) over (partition by setup_key) - 1 as others
+        count(busbw_gb_per_s) over (partition by setup_key) - (busbw_gb_per_s is not null)::integer
+            as others
     from latest
 )
 

@@ -57,7 +57,7 @@ fleet as (
         server_name,
         median(tops) over (partition by setup_id, precision order by server_name {{ others }})
             as median_tops,
-        count(*) over (partition by setup_id, precision) - 1 as hosts
+        count(tops) over (partition by setup_id, precision) - (tops is not null)::integer as hosts
     from {{ ref('int_gpu__host_rates') }}
 ),
 
@@ -66,7 +66,7 @@ setups as (
         family_key,
         precision,
         gpus_under_load,
-        count(*) as hosts,
+        count(tops) as hosts,
         median(tops) as median_tops
     from {{ ref('int_gpu__host_rates') }}
     group by all

@@ -10,7 +10,8 @@ select
     any_value({{ column }}) as {{ column }},
     {%- endfor %}
     count(*) as gpus,
-    median(tops) as tops
+    -- A retired server is still compared with the fleet, but is no part of it.
+    case when {{ is_in_service('server_name') }} then median(tops) end as tops
 from {{ ref('int_gpu__rates') }}
 where is_counted and not is_brief and not shows_other_chip and setup_id is not null and tops > 0
 group by setup_id, precision, server_name, report_number

@@ -1,4 +1,4 @@
-with runs as (
+with recursive runs as (
     select * from {{ ref('stg_gpu_tests__runs') }}
 ),
 
@@ -35,7 +35,7 @@ stated as (
 
 -- Some tools drop the domain, so short and full host names must be matched.
 matched as (
-    {{ matched_hosts('select hostname as host from stated') }}
+    {{ matched_hosts('select hostname as host from stated', follows_renames=false) }}
 ),
 
 named as (
@@ -145,14 +145,28 @@ by_serial as (
     inner join serials using (serial)
     group by devices.report_id
     having max(len(serials.servers)) = 1 and count(distinct serials.servers[1]) = 1
-)
+),
+
+tested as (
+    select
+        placed.report_id,
+        coalesce(placed.server_name, by_serial.server_name, 'unnamed-' || left(placed.report_id, 8))
+            as tested_as,
+        min(if(placed.server_name is null, by_serial.hostname, placed.hostname)) as hostname,
+        max(placed.gpus) as gpus
+    from placed
+    left join by_serial using (report_id)
+    group by all
+),
+
+{{ renamed_servers('tested') }}
 
 select
-    placed.report_id,
-    coalesce(placed.server_name, by_serial.server_name, 'unnamed-' || left(placed.report_id, 8))
-        as server_name,
-    min(if(placed.server_name is null, by_serial.hostname, placed.hostname)) as hostname,
-    max(placed.gpus) as gpus
-from placed
-left join by_serial using (report_id)
+    tested.report_id,
+    coalesce(renames.server_name, tested.tested_as) as server_name,
+    min(tested.hostname) as hostname,
+    max(tested.gpus) as gpus,
+    min(renames.former_name) as former_name
+from tested
+left join renames on tested.tested_as = renames.former_name
 group by all

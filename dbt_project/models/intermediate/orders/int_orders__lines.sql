@@ -19,8 +19,20 @@ mentions as (
     where order_name is not null and host is not null
 ),
 
-matched as (
+hosts as (
     {{ matched_hosts('select host from mentions', ref('int_gpu__placements')) }}
+),
+
+-- A renamed machine meets the rows of one of its names alone: its present one, if that has any.
+matched as (
+    select
+        host,
+        if(
+            own_name = arg_max(own_name, (own_name = hosts.server_name, own_name))
+                over (partition by hosts.server_name),
+            hosts.server_name, own_name
+        ) as server_name
+    from hosts
 )
 
 -- A later upload amends an order, server by server.

@@ -13,4 +13,5 @@ select
     max(tops) as max_tops,
     matrix_size
 from {{ ref('int_gpu__host_rates') }}
+where tops is not null
 group by all

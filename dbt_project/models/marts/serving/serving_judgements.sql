@@ -64,7 +64,10 @@ histories as (
 ),
 
 latest as (
-    select * from histories
+    select
+        *,
+        {{ is_in_service('server_name') }} as is_in_service
+    from histories
     where not has_later_run
     qualify row_number() over (
         partition by setup_id, unit, server_name order by speed asc, run_order desc
@@ -82,10 +85,15 @@ comparisons as (
     select
         *,
         'serving_behind_fleet' as rule,
-        median(speed) over other_servers as expected_speed,
-        case count(*) over other_servers
-            when 1 then format('run {} of another server', min(run_id) over other_servers)
-            else format('the median of {} other servers', count(*) over other_servers)
+        median(speed) filter (is_in_service) over other_servers as expected_speed,
+        case count_if(is_in_service) over other_servers
+            when 1
+                then format(
+                    'run {} of another server',
+                    min(run_id) filter (is_in_service) over other_servers
+                )
+            else
+                format('the median of {} other servers', count_if(is_in_service) over other_servers)
         end as basis
     from latest
     window other_servers as (

@@ -28,6 +28,7 @@ sources:
       - name: gpu_thresholds
       - name: unread_files
       - name: waivers
+      - name: retirements
       - name: signoffs
 
 models:
@@ -46,6 +47,9 @@ models:
 
   - name: stg_gpu_tests__unread_files
     description: One row per upload that is not read in full, and host that it may be about.
+
+  - name: stg_gpu_tests__retirements
+    description: One row per time that a server was taken out of service.
 
   - name: stg_gpu_tests__waivers
     description: One row per waiver and finding that it covers.

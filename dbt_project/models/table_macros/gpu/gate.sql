@@ -1,6 +1,6 @@
 {{ config(meta={'parameters': "
     for_order := null, allow_warn := false, expect_gpus := null, tested_since := null,
-    doubt := null, each_order := false
+    doubt := null, each_order := false, as_of := null
 "}) }}
 
 with views as (
@@ -82,8 +82,11 @@ judged as (
         )) as standing_{{ name }},
         {%- endfor %}
         -- Another order's objection still stands, but says nothing of itself.
-        standing_own_objections = [] and standing_objections <> [] as is_held_elsewhere,
+        standing_own_objections = [] and standing_objections <> [] and status <> 'retired'
+            as is_held_elsewhere,
         case
+            when status = 'retired' and standing_own_objections is not null
+                then list_prepend(objections[1], standing_own_objections)
             when len(standing_own_objections) > 0 then standing_own_objections
             else standing_objections
         end as deciding,
@@ -101,18 +104,27 @@ judged as (
                 end") }}
             ],
             lambda each: each['reason'] is not null
-        ) as of_options
+        ) as of_options,
+        case
+            when expires_at < as_of::timestamp and status <> 'retired'
+                then [{{ objection('retest_due', "strftime(
+                    expires_at, 'its tests expired on %Y-%m-%d %H:%M UTC; test it again'
+                )") }}]
+            else []
+        end as of_age
     from seen
 )
 
 select
     * exclude (
         own_objections, standing_objections, standing_own_objections, is_held_elsewhere, deciding,
-        of_options
+        of_options, of_age
     )
     replace (
         case
-            when deciding = [] and of_options = [] and doubt is null then 'accepted'
+            when status = 'retired' then status
+            when deciding = [] and of_options = [] and of_age = [] and doubt is null
+                then 'accepted'
             when
                 len(list_filter(deciding, lambda each: not {{ is_gap('each') }})) > 0
                 or (deciding = [] and of_options <> [])
@@ -127,6 +139,7 @@ select
                 else deciding
             end,
             of_options,
+            of_age,
             case when doubt is not null then [{{ objection('unsure', 'doubt::varchar') }}] end
         ) as objections
     )

@@ -5,6 +5,7 @@ models:
     description: >-
       `gpu_servers` as `gpus --check` judges it with those options, and as the vendor of `for_order`
       may see it. A `doubt` is an objection to every server. `each_order` adds a row for each order.
+      Passes expire only if `as_of` gives the time, in UTC.
   - name: server_sheets
     description: >-
       The finished sheet of each server of `gate`, or of those `names`, which the command, the
@@ -21,5 +22,5 @@ models:
       with the others that it trips.
   - name: named_servers
     description: >-
-      The server that a host name stands for, with or without its domain. A short name that several
+      The server that a present or former host name stands for, with or without its domain. A short name that several
       domains share gives them all.

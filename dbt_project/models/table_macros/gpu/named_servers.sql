@@ -1,12 +1,14 @@
 {{ config(meta={'parameters': 'typed_host'}) }}
 
-select server_name
-from (
+with names as (
     select
         server_name,
-        {{ host_key('typed_host') }} as host_key,
-        server_name = host_key as is_exact
+        unnest(list_append(former_names, server_name)) as name,
+        {{ host_key('typed_host') }} as host_key
     from {{ ref('gpu_servers') }}
 )
-where {{ is_same_host('server_name', 'host_key') }}
-qualify is_exact or not bool_or(is_exact) over ()
+
+select distinct server_name
+from names
+where {{ is_same_host('name', 'host_key') }}
+qualify rank() over (order by name = server_name desc, name = host_key desc) = 1

@@ -1,6 +1,6 @@
 {{ config(meta={'parameters': "
     names := null, for_order := null, allow_warn := false, expect_gpus := null,
-    tested_since := null, doubt := null, each_order := false
+    tested_since := null, doubt := null, each_order := false, as_of := null
 "}) }}
 
 -- A sheet goes to one vendor, so it never holds the terms of two orders.
@@ -12,7 +12,8 @@ with sheets as (
     from
         {{ ref('gate') }}(
             for_order := for_order, allow_warn := allow_warn, expect_gpus := expect_gpus,
-            tested_since := tested_since, doubt := doubt, each_order := each_order
+            tested_since := tested_since, doubt := doubt, each_order := each_order,
+            as_of := as_of
         )
     where
         (names is null or server_name in (select unnest(names::varchar[])))
@@ -167,6 +168,19 @@ retracted as (
     group by server_name
 ),
 
+-- One figure for each test: its slowest GPU in one precision, and its hottest.
+extremes as (
+    select
+        scores.report_id,
+        min({ 'precision': rates.precision, 'tops': rates.tops }) filter (rates.tops is not null)
+            as slowest,
+        max(scores.steady_temp_c) as temp_c
+    from {{ ref('gpu_scores') }} as scores
+    left join {{ ref('gpu_rates') }} as rates using (report_id, gpu_uuid)
+    where scores.server_name in (select sheets.server_name from sheets)
+    group by scores.report_id
+),
+
 tests as (
     select
         own.server_name,
@@ -175,11 +189,16 @@ tests as (
                 'evidence_id': reports.report_id, 'tool': reports.tool,
                 'tested': {{ dated('reports') }}, 'load_s': format('{:.0f}', reports.load_s),
                 'gpus': reports.gpu_count::varchar,
-                'busbw_gb_per_s': format('{:.1f}', reports.busbw_gb_per_s)
+                'busbw_gb_per_s': format('{:.1f}', reports.busbw_gb_per_s),
+                'tops': format('{:.1f}', extremes.slowest['tops']),
+                'precision': upper(extremes.slowest['precision']),
+                'temp_c': format('{:.0f}', extremes.temp_c)
             }
             order by reports.report_number desc
         ) as tests
-    from {{ ref('gpu_reports') }} as reports, unnest(reports.server_names) as own (server_name)
+    from {{ ref('gpu_reports') }} as reports
+    left join extremes using (report_id)
+    cross join unnest(reports.server_names) as own (server_name)
     where own.server_name in (select sheets.server_name from sheets)
     group by own.server_name
 ),
@@ -233,6 +252,7 @@ select
                     case when len(sheets.order_names) < 2
                         then ', of ' || nullif(sheets.gpus_expected, sheets.gpus) || ' expected' end
                 ) end",
+                'Formerly': "nullif(array_to_string(sheets.former_names, ', '), '')",
                 'Server': 'sheets.server_model',
                 'Driver': 'sheets.driver_version',
                 'Kernel': 'sheets.kernel_version',
@@ -248,7 +268,8 @@ select
     list_concat(
         [
             'It is not accepted: ' || rtrim(each['reason'], '.') || '.'
-            for each in sheets.objections if each['rule'] in ('expect_gpus', 'max_age', 'unsure')
+            for each in sheets.objections
+            if each['rule'] in ('expect_gpus', 'max_age', 'unsure', 'retest_due', 'retired')
         ],
         case
             when not checklists.is_met and sheets.status = 'accepted'
@@ -257,6 +278,7 @@ select
                 then ['It meets the terms shown here, and is held for a reason outside them.']
         end,
         [each || '.' for each in sheets.notes],
+        ['To watch: ' || each || '.' for each in sheets.to_watch],
         ['It has ' || each || '.' for each in ordered.differences]
     ) as notes,
     coalesce(checklists.checklist, []) as checklist,

@@ -2,8 +2,12 @@
     're-test', 'reconfigure', 'reset', 'reseat', 'replace', 'fix the power supply', 'fix the cooling'
 ] -%}
 
+with renamed as (
+    {{ former_names_by_server() }}
+),
+
 -- A waiver covers a finding as it stood: not a worse or later one, and no term raised since.
-with waived as (
+waived as (
     select
         findings.*,
         -- What one vendor is told must not follow from another's terms.
@@ -19,7 +23,10 @@ with waived as (
             from {{ ref('stg_gpu_tests__waivers') }} as waivers
             where
                 not waivers.is_retracted and findings.is_current
-                and {{ is_same_host('waivers.host', 'findings.server_name') }}
+                and (
+                    {{ is_same_host('waivers.host', 'findings.server_name') }}
+                    or list_contains(renamed.former_names, waivers.host)
+                )
                 and waivers.rule in (findings.rule, findings.first_rule)
                 {%- for column in ('gpu_index', 'evidence_id', 'order_name') %}
                 and waivers.{{ column }} is not distinct from findings.{{ column }}
@@ -35,6 +42,7 @@ with waived as (
         ) as given
     from {{ ref('int_gpu__described_findings') }} as findings
     left join {{ ref('int_orders__lines') }} as lines using (server_name, order_name)
+    left join renamed using (server_name)
     left join {{ ref('stg_orders__uploads') }} as orders on lines.upload_id = orders.upload_id
 )
 

@@ -1,5 +1,7 @@
 {{ config(materialized='quick_view') }}
 
+{%- set passes_to_trust = 6 %}
+
 with findings as (
     select * from {{ ref('int_gpu__followed_findings') }}
 ),
@@ -35,6 +37,68 @@ recurring as (
     qualify
         not bool_or(is_current) over fault
         and row_number() over (fault order by report_number desc, findings.rule asc) = 1
+),
+
+-- Each run of a rule that a GPU has failed more than once, among the runs of the same kind.
+rounds as (
+    select
+        findings.gpu_id,
+        findings.rule,
+        findings.test_kind,
+        findings.present_server_name,
+        judgements.report_id,
+        timeline.report_number,
+        timeline.tested_at,
+        judgements.outcome = 'fail' as has_failed,
+        has_failed and lag(judgements.outcome, 1, 'pass') over runs <> 'fail' as is_relapse,
+        count(*) over (runs rows between 1 following and unbounded following) as later_runs
+    from (
+        select
+            gpu_id,
+            rule,
+            test_kind,
+            present_server_name,
+            tool,
+            series
+        from findings
+        where
+            gpu_id is not null and outcome = 'fail' and is_present and is_lasting is not true
+            and order_name is null
+        group by all
+        having count(*) > 1
+    ) as findings
+    inner join {{ ref('int_gpu__judgements') }} as judgements using (gpu_id, rule)
+    inner join timeline on judgements.report_id = timeline.report_id
+    where
+        coalesce(judgements.tool, timeline.tool) = findings.tool and timeline.is_counted
+        and judgements.series is not distinct from findings.series
+        and judgements.outcome in ('pass', 'fail') and judgements.order_name is null
+    window runs as (
+        partition by findings.gpu_id, findings.rule, findings.test_kind
+        order by timeline.report_number
+    )
+),
+
+intermittent as (
+    select
+        'intermittent' as rule,
+        present_server_name as server_name,
+        gpu_id,
+        arg_max(report_id, report_number) filter (has_failed) as evidence_id,
+        format(
+            '{} failures of {} in {} tests, with passes between: {}', count_if(has_failed),
+            rounds.rule, count(*),
+            string_agg(strftime(tested_at, '%Y-%m-%d'), ', ' order by report_number)
+            filter (has_failed)
+        ) as observed,
+        'no failure that returns after a pass' as expected
+    from rounds
+    group by gpu_id, present_server_name, rounds.rule, test_kind
+    having
+        count_if(is_relapse) > 1 and min(later_runs) filter (has_failed) < {{ passes_to_trust }}
+    qualify row_number() over (
+        partition by gpu_id order by count_if(has_failed) desc, rounds.rule asc, test_kind asc
+    ) = 1
 ),
 
 -- Reports that came after the server's last census, though they are dated before it.
@@ -76,6 +140,11 @@ select
     *,
     'warn' as outcome
 from recurring
+union all by name
+select
+    *,
+    'warn' as outcome
+from intermittent
 union all by name
 select
     'late_failure' as rule,

@@ -109,12 +109,46 @@ unit_tests:
       - {input: ref('int_gpu__timeline'), rows: []}
       - {input: ref('int_gpu__roster'), rows: []}
       - {input: ref('int_gpu__hosts'), rows: []}
+      - {input: ref('int_gpu__judgements'), rows: []}
     expect:
       format: csv
       rows: |
         rule,gpu_id,outcome
         earlier_failure,kept,warn
         late_failure,late,warn
+
+  - name: a_failure_that_returns_after_a_pass_lingers
+    model: int_gpu__lingering_findings
+    given:
+      - input: ref('int_gpu__followed_findings')
+        format: csv
+        rows: |
+          rule,gpu_id,tool,outcome,is_present
+          slow,flaps,t,fail,true
+          slow,flaps,t,fail,true
+          slow,mended,t,fail,true
+          slow,mended,t,fail,true
+      - input: ref('int_gpu__judgements')
+        format: csv
+        rows: |
+          rule,gpu_id,report_id,outcome
+          slow,flaps,a,fail
+          slow,flaps,b,pass
+          slow,flaps,c,fail
+          slow,mended,a,fail
+          slow,mended,b,fail
+          slow,mended,c,pass
+      - input: ref('int_gpu__timeline')
+        format: csv
+        rows: |
+          report_id,report_number,tool,is_counted
+          a,1,t,true
+          b,2,t,true
+          c,3,t,true
+      - {input: ref('int_gpu__roster'), rows: []}
+      - {input: ref('int_gpu__hosts'), rows: []}
+    expect:
+      rows: [{rule: intermittent, gpu_id: flaps, outcome: warn, evidence_id: c}]
 
   - name: a_silent_required_rule_is_missing
     model: int_gpu__server_findings
@@ -144,6 +178,7 @@ unit_tests:
   - name: a_waiver_covers_only_what_stood_when_it_was_given
     model: int_gpu__findings
     given:
+      - {input: ref('int_gpu__placements'), rows: []}
       - input: ref('int_gpu__described_findings')
         format: csv
         rows: |

@@ -11,19 +11,22 @@ from benchledger.core.connection import Record, Warehouse
 from benchledger.core.grouping import grouped
 from benchledger.core.home import Home
 from benchledger.core.output import name_some, terminal_text
+from benchledger.ingest.uploads.hosts import is_same_host
 
 WORST_FIRST = """
-    list_position(['refused', 'untested', 'accepted'], status), verdict, failing_gpus desc,
-    server_name
+    list_position(['refused', 'untested', 'accepted', 'retired'], status), verdict,
+    failing_gpus desc, server_name
 """
-STATUSES = ("accepted", "refused", "untested")
+STATUSES = ("accepted", "refused", "untested", "retired")
+AS_OF_NOW = "as_of := make_timestamp(epoch_us(now()))"
+"""No model reads the clock, so each query of `gate` tells it the time."""
 THIN_NOTE = "`rules` counts those that had evidence. `--host` shows a server's checklist."
 _SIGNOFFS = """
     from signoffs where is_latest and lower(order_name) = lower($order_name) order by server_name
 """
-_GATE = """
+_GATE = f"""
     for_order := $order::varchar, allow_warn := $allow_warn, expect_gpus := $expect_gpus::int,
-    tested_since := $since::timestamp, doubt := $doubt::varchar
+    tested_since := $since::timestamp, doubt := $doubt::varchar, {AS_OF_NOW}
 """
 _IS_CHOSEN = "($names::varchar[] is null or server_name in (select unnest($names::varchar[])))"
 _IS_WANTED = f"{_IS_CHOSEN} and coalesce(order_name = $order::varchar, true)"
@@ -42,16 +45,15 @@ class Gate:
     """Why no server can be accepted, whatever the warehouse says."""
 
 
-def objections(document: Record) -> list[str]:
-    """Why the gate says no, in the document of `fleet`."""
+def _objections(servers: list[Record]) -> list[str]:
     lines = []
-    for server in document["servers"]:
+    for server in servers:
         own = [each for each in server["objections"] if each["rule"] != "unsure"]
         if own:
             rules = ", ".join(dict.fromkeys(each["rule"] for each in own))
-            lines.append(f"{_name(server)} is {server['status']} ({rules}).")
-        lines += [f"{_name(server)}: {each['reason']}." for each in own]
-    return [*document["problems"], *map(terminal_text, lines)]
+            lines.append(f"{name_of(server)} is {server['status']} ({rules}).")
+        lines += [f"{name_of(server)}: {each['reason']}." for each in own]
+    return list(map(terminal_text, lines))
 
 
 def unpublished_objections(home: Home) -> list[str]:
@@ -73,16 +75,18 @@ def fleet(
     order: str | None = None,
     gate: Gate | None = None,
     details: bool = False,
+    statuses: Sequence[str] = (),
 ) -> View:
     """Every server or those of an order, worst first; or a page for each of the named ones.
 
-    The document's `problems` says what was asked for and cannot be judged.
+    The document's `problems` says what was asked for and cannot be judged, and its `objections`
+    why the gate says no. `statuses` choose what is shown, and never what is judged.
     """
     orders = []
     if order is not None:
         query = "from order_progress where lower(order_name) = lower($order)"
         orders = warehouse.records(query, {"order": order.strip()})
-    names, problems = _choose(warehouse, hosts, order, orders)
+    names, problems = _choose(warehouse, hosts, order, orders, is_gate=bool(gate))
     options, now = gate or Gate(), datetime.now(UTC).replace(tzinfo=None)
     doubts = [*options.doubts, *(each["problem"] for each in orders if gate and each["problem"])]
     asked = asdict(options) | {
@@ -97,6 +101,13 @@ def fleet(
         f" order by {WORST_FIRST}",
         asked,
     )
+    every = servers.records()
+    # The fleet's gate leaves out what is retired. That of a host or an order does not.
+    judged = [each for each in every if not gate or names is not None or not each["retired_at"]]
+    records = [each for each in every if each["status"] in statuses] if statuses else judged
+    if len(records) < len(every):
+        servers = table(records, servers.columns)
+        asked["names"] = [each["server_name"] for each in records]
     gpus = warehouse.records(
         f"""
         with tripped as (
@@ -120,11 +131,10 @@ def fleet(
         """,
         asked,
     )
-    records = servers.records()
-    if gate and not records and not problems:
-        problems.append("There is no report for any host.")
+    if gate and not judged and not problems:
+        problems.append("Every server is retired." if every else "There is no report for any host.")
     for each in () if hosts else orders:
-        each |= {name: sum(server["status"] == name for server in records) for name in STATUSES}
+        each |= {name: sum(server["status"] == name for server in judged) for name in STATUSES}
         each["is_accepted"] = each["accepted"] == each["servers"] and not each["problem"]
     document: Record = {
         "servers": records,
@@ -138,6 +148,8 @@ def fleet(
         "problems": [*options.doubts, *problems],
         "signoffs": [row for each in orders for row in warehouse.records(_SIGNOFFS, each)],
     }
+    if gate:
+        document["objections"] = [*document["problems"], *_objections(judged)]
     if hosts:
         return _sheets(warehouse, View(servers, [], document), asked, details)
 
@@ -151,8 +163,15 @@ def fleet(
             " Without --check, all are listed."
         )
     if not records:
-        blocks.append("There is no GPU report yet. Add one with `benchledger add`, then run.")
-    blocks += _fleet_blocks(listed, gpus)
+        nothing = "There is no GPU report yet. Add one with `benchledger add`, then run."
+        blocks.append(
+            f"No server is {' or '.join(statuses) or 'in service'}." if every else nothing
+        )
+    in_service = [each for each in records if not each["retired_at"]]
+    serving = {each["server_name"] for each in in_service}
+    blocks += _fleet_blocks(listed, [each for each in gpus if each["server_name"] in serving])
+    if watched := remarks(in_service, "to_watch"):
+        blocks += [Heading("To watch"), *watched]
     return View(servers, blocks, document, [THIN_NOTE] if listed else [])
 
 
@@ -222,7 +241,7 @@ def describe(subject: Record) -> Record:
     """A server or GPU, with the wording that tables show for it."""
     judged, missing = subject["rules_judged"], len(subject["rules_not_judged"])
     return subject | {
-        "name": _name(subject),
+        "name": name_of(subject),
         "rules": f"{judged}/{judged + missing}",
         "tested": subject["tested_at"] and subject["tested_at"].date(),
     }
@@ -230,16 +249,21 @@ def describe(subject: Record) -> Record:
 
 def remarks(servers: list[Record], column: str) -> list[str]:
     """Each text of a list column, once for all the servers that it concerns."""
-    concerned = grouped((text, _name(server)) for server in servers for text in server[column])
+    concerned = grouped((text, name_of(server)) for server in servers for text in server[column])
     return [f"{name_some(names, 3)}: {terminal_text(text)}" for text, names in concerned.items()]
 
 
-def _name(subject: Record) -> str:
+def name_of(subject: Record) -> str:
     return str(subject["hostname"] or subject["server_name"])
 
 
 def _choose(
-    warehouse: Warehouse, hosts: Sequence[str], order: str | None, orders: list[Record]
+    warehouse: Warehouse,
+    hosts: Sequence[str],
+    order: str | None,
+    orders: list[Record],
+    *,
+    is_gate: bool,
 ) -> tuple[list[str] | None, list[str]]:
     """The names of the servers that were asked for (None for all), and what is wrong with that."""
     ordered, problems = None, []
@@ -266,6 +290,13 @@ def _choose(
             problems.append(f"There is no report for {host!r}.")
         elif ordered is not None and exact.isdisjoint(found):
             problems.append(f"{host!r} is not in order {order}.")
+        elif (
+            is_gate
+            and order is None
+            and not any(is_same_host(host.strip(), each) for each in found)
+        ):
+            # Or one machine would pass under each of its names.
+            problems.append(f"{host!r} is a former name of {found[0]}. Check it under that name.")
         names += found
     return (names if hosts else ordered), list(map(terminal_text, problems))
 
@@ -283,7 +314,7 @@ def _order_blocks(warehouse: Warehouse, order: Record, servers: list[Record]) ->
                 "delivered": _hardware(server["gpus"], server["accelerator"]),
             }
         )
-    counts = (f"{order[each]} {each}" for each in STATUSES)
+    counts = (f"{order[each]} {each}" for each in STATUSES if each != "retired" or order[each])
     vendor = f" from {order['vendor']}" if order["vendor"] else ""
     columns = {"host": "name", "status": "status", "ordered": "ordered", "delivered": "delivered"}
     waived = {"waived": "rules_waived"} if order["with_waivers"] else {}

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from benchledger.answers.accepting.loadgen import explain_run
 from benchledger.answers.choosing.inferencex import explain_point
 from benchledger.answers.choosing.rents import explain_rent
+from benchledger.answers.tracing.explain_card import explain_card, find_card
 from benchledger.answers.tracing.explain_report import explain_report
 from benchledger.answers.tracing.explain_result import explain_result
 from benchledger.answers.tracing.explain_training import explain_training
@@ -56,7 +57,7 @@ def find(warehouse: Warehouse, typed: str) -> tuple[str, str]:
     prefix = typed.strip().lower()[:16]
     if not re.fullmatch(rf"[0-9a-f]{{{SHORTEST_PREFIX},}}", prefix):
         raise UsageError(
-            f"'{typed}' is not an id: give {SHORTEST_PREFIX} or more hexadecimal digits."
+            f"'{typed}' is not an id, which has {SHORTEST_PREFIX} or more hexadecimal digits."
         )
     places = [
         "select mart, current_id from upload_contents where evidence_id ^@ $prefix",
@@ -82,10 +83,16 @@ def find(warehouse: Warehouse, typed: str) -> tuple[str, str]:
 
 
 def explain(warehouse: Warehouse, typed: str, home: Home) -> Chain:
+    if card := find_card(warehouse, typed):
+        life = explain_card(warehouse, card)
+        tests = life["tests"].records() if isinstance(life["tests"], Rows) else []
+        return Chain(life, {each["report_id"]: each["sha256"] for each in reversed(tests)})
+    if typed.strip().lower().startswith("gpu-"):
+        raise UnknownIdError(f"No published test shows the card {typed}.")
     try:
         mart, identity = find(warehouse, typed)
     except UnknownIdError:
-        if chain := _waiver(home, typed):
+        if chain := _decision(home, typed):
             return chain
         raise
     if mart not in MARTS or not MARTS[mart].history:
@@ -98,35 +105,33 @@ def explain(warehouse: Warehouse, typed: str, home: Home) -> Chain:
     return Chain(parts, {role: text.rpartition("sha256:")[2] for role, text in files})
 
 
-def _waiver(home: Home, typed: str) -> Chain | None:
+def _decision(home: Home, typed: str) -> Chain | None:
+    """A waiver or a retirement."""
     from msgspec.structs import astuple  # other ids do not pay for these imports
 
-    from benchledger.core.ledger import ID_LENGTH, Finding, Ledger, Retraction, Waiver
+    from benchledger.core.ledger import ID_LENGTH, Finding, Ledger, Retirement, Retraction, Waiver
 
     entries, prefix = Ledger(home.ledger).entries(), typed.strip().lower()[:ID_LENGTH]
-    waivers = [each for each in entries if isinstance(each, Waiver) and each.id.startswith(prefix)]
-    if len(waivers) != 1:
+    found = [e for e in entries if isinstance(e, Waiver | Retirement) and e.id.startswith(prefix)]
+    if len(found) != 1:
         return None
-    [waiver] = waivers
-    ends = [
-        each for each in entries if isinstance(each, Retraction) and each.target_id == waiver.id
-    ]
-    parts: dict[str, Record | Rows] = {
-        "waiver": {
-            "waiver_id": waiver.id,
-            "host": waiver.host,
-            "rule": waiver.rule,
-            "reason": waiver.reason,
-            "waived_by": waiver.by,
-            "waived_at": waiver.at,
-            "is_retracted": bool(ends) and not ends[-1].undo,
-        },
-        "covers": Rows(Finding.__struct_fields__, list(map(astuple, waiver.covers))),
-        "retractions": Rows(
-            ["retracted_at", "is_undo", "reason"],
-            [(each.at, each.undo, each.reason) for each in ends],
-        ),
-    }
+    [entry] = found
+    ends = [each for each in entries if isinstance(each, Retraction) and each.target_id == entry.id]
+    state = {"host": entry.host, "reason": entry.reason}
+    is_retracted = {"is_retracted": bool(ends) and not ends[-1].undo}
+    parts: dict[str, Record | Rows]
+    if isinstance(entry, Waiver):
+        given = {"rule": entry.rule, "waived_by": entry.by, "waived_at": entry.at}
+        parts = {
+            "waiver": {"waiver_id": entry.id, **state, **given, **is_retracted},
+            "covers": Rows(Finding.__struct_fields__, list(map(astuple, entry.covers))),
+        }
+    else:
+        made = {"retirement_id": entry.id, "retired_at": entry.at}
+        parts = {"retirement": {**made, **state, **is_retracted}}
+    parts["retractions"] = Rows(
+        ["retracted_at", "is_undo", "reason"], [(each.at, each.undo, each.reason) for each in ends]
+    )
     return Chain(parts, {})
 
 

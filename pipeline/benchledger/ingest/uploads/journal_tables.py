@@ -6,7 +6,7 @@ from datetime import datetime
 import msgspec
 
 from benchledger.core.errors import BenchledgerError
-from benchledger.core.ledger import Entry, Evidence, Retraction, Signoff, Upload, Waiver
+from benchledger.core.ledger import Entry, Evidence, Retirement, Retraction, Signoff, Upload, Waiver
 from benchledger.evidence.orders.schema import OrderLine
 from benchledger.ingest.uploads.states import ArrivalState, retractions_in_force
 from benchledger.reading.frames import LINEAGE_COLUMNS, Frame, Row, columns_of, optional, required
@@ -49,7 +49,7 @@ class RetractionRow(Frame):
     """One retraction, or its undoing, in the ledger's journal."""
 
     ledger_position: int = required(_POSITION)
-    target_id: str = required("The upload, report, run or waiver that it is about.")
+    target_id: str = required("The upload, report, run, waiver or retirement that it is about.")
     reason: str = required("The reason that was given.")
     undo: bool = required("It restores what was retracted.")
     retracted_at: datetime = required("When it was recorded, in UTC.")
@@ -77,6 +77,19 @@ class WaiverRow(Frame):
 
     class Config:
         name = "waivers"
+
+
+class RetirementRow(Frame):
+    """One time that a server was taken out of service."""
+
+    retirement_id: str = required("The id that `retract` takes.")
+    host: str = required("The server, by its name then.")
+    reason: str = required("The reason that was given.")
+    retired_at: datetime = required("When it was recorded, in UTC.")
+    is_retracted: bool = required("It has been withdrawn.")
+
+    class Config:
+        name = "retirements"
 
 
 class SignoffRow(Frame):
@@ -153,6 +166,21 @@ def waiver_rows(entries: Sequence[Entry]) -> list[Row]:
         for entry in entries
         if isinstance(entry, Waiver)
         for finding in entry.covers
+    ]
+
+
+def retirement_rows(entries: Sequence[Entry]) -> list[Row]:
+    withdrawn = retractions_in_force(entries)
+    return [
+        {
+            "retirement_id": entry.id,
+            "host": entry.host,
+            "reason": entry.reason,
+            "retired_at": entry.at,
+            "is_retracted": entry.id in withdrawn,
+        }
+        for entry in entries
+        if isinstance(entry, Retirement)
     ]
 
 

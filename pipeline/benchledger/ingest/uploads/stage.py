@@ -24,10 +24,12 @@ from benchledger.ingest.uploads.hosts import host_key
 from benchledger.ingest.uploads.inbox import Inbox
 from benchledger.ingest.uploads.journal_tables import (
     Arrival,
+    RetirementRow,
     RetractionRow,
     SignoffRow,
     WaiverRow,
     arrival_row,
+    retirement_rows,
     retraction_rows,
     signoff_rows,
     waiver_rows,
@@ -48,7 +50,7 @@ from benchledger.reading.frames import (
 from benchledger.reading.text import at_any_depth
 from benchledger.sources import UPLOADED
 
-_OF_HOSTS = (UnreadFile, WaiverRow, SignoffRow)
+_OF_HOSTS = (UnreadFile, WaiverRow, RetirementRow, SignoffRow)
 MODELS_BY_SOURCE: dict[str, tuple[type[Frame], ...]] = {
     UPLOADS_STORE: (Arrival, RetractionRow),
     **{
@@ -146,7 +148,7 @@ class _Staging:
         self.home, self.evidence, self.set_aside = home, evidence, set_aside
         self.entries = entries
         self.retractions, self.waivers = retraction_rows(entries), waiver_rows(entries)
-        self.signoffs = signoff_rows(entries, evidence)
+        self.retirements, self.signoffs = retirement_rows(entries), signoff_rows(entries, evidence)
         self.arrivals: list[Row] = []
         self.unread: list[Row] = []
         uploads = [each for each in entries if isinstance(each, Upload)]
@@ -211,8 +213,10 @@ class _Staging:
         facts: dict[type[Frame], list[Row]] = {}
         if UPLOADED[name].judges_hosts:
             facts = {UnreadFile: self.unread, WaiverRow: self.waivers, SignoffRow: self.signoffs}
+            facts[RetirementRow] = self.retirements
         else:
             others |= {row["waiver_id"] for row in self.waivers}
+            others |= {row["retirement_id"] for row in self.retirements}
         facts |= {
             Arrival: [row for row in self.arrivals if row["upload_id"] in ids],
             # Only SQL knows whose run or report an id is, so those go to every source.
@@ -232,7 +236,7 @@ class _Staging:
 
     def stage_overview(self, parts: Parts) -> StagedState:
         store = Store(self.home, UPLOADS_STORE)
-        journal = self.arrivals, self.retractions, self.waivers, self.signoffs
+        journal = self.arrivals, self.retractions, self.waivers, self.retirements, self.signoffs
         digest = store.digest(self._versions(set(self.owners)), *journal)
         if (state := store.state()) and state.digest == digest:
             return state

@@ -1,11 +1,26 @@
 """Orders, servers and their sheets. Only a server that is not accepted brings its rates along."""
 
-from benchledger.answers.accepting.fleet import WORST_FIRST
+from benchledger.answers.accepting.fleet import AS_OF_NOW, WORST_FIRST
 
+SERVERS = f"(select * exclude (shown_order) from gate({AS_OF_NOW})) as servers"
+# The table knows no expiry, so its counts are taken anew.
+ORDERS = f"""
+    with counts as (
+        select
+            order_name, count_if(servers.status = 'accepted')::bigint as accepted,
+            count_if(servers.status = 'untested')::bigint as untested
+        from order_servers join {SERVERS} using (server_name) group by order_name
+    )
+    select orders.* replace (
+        coalesce(counts.accepted, 0) as accepted, coalesce(counts.untested, 0) as untested,
+        is_accepted and counts.accepted = orders.servers as is_accepted
+    )
+    from order_progress as orders left join counts using (order_name)
+"""
 _IS_HELD = "server_name in (select server_name from gpu_servers where status <> 'accepted')"
 
 QUERIES = {
-    "orders": "from order_progress order by is_accepted, order_name",
+    "orders": f"from ({ORDERS}) order by is_accepted, order_name",
     "signoffs": """
         select
             orders.order_name, signoff_id, signed_by, signed_at, reason,
@@ -29,13 +44,16 @@ QUERIES = {
         select
             server_name, hostname, status, verdict, accelerator, gpus, gpus_expected, failing_gpus,
             warning_gpus, untested_gpus, server_model, driver_version, busbw_gb_per_s, tested_at,
-            order_names, rules_tripped, caveats, report_ids
-        from gpu_servers left join evidence using (server_name) order by {WORST_FIRST}
+            order_names, rules_tripped, caveats, report_ids, to_watch,
+            [each.reason for each in objections if each.rule in ('retired', 'retest_due')]
+                as notes
+        from {SERVERS} left join evidence using (server_name) order by {WORST_FIRST}
     """,
     # As text, which the page reads only for a sheet that it shows.
-    "sheets": """
+    "sheets": f"""
         select server_name, order_name, to_json(sheets)::varchar as sheet
-        from server_sheets(each_order := true) as sheets order by server_name, order_name
+        from server_sheets(each_order := true, {AS_OF_NOW}) as sheets
+        order by server_name, order_name
     """,
     # Each GPU's weakest precision against each kind of peer.
     "rates": f"""

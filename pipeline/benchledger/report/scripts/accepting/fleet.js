@@ -1,10 +1,11 @@
 // Accepting: each order's progress, and the fleet at a glance.
 
-const STATUSES = ["accepted", "untested", "refused"];
+const STATUSES = ["accepted", "untested", "refused", "retired"];
 const serverName = (server) => server.hostname ?? server.server_name;
 const serverHardware = (server) => (server.gpus ? hardware(server, server.gpus) : "No GPU tested");
 const statusCounts = (servers) =>
-  STATUSES.map((status) => [status, where(servers, { status }).length]);
+  STATUSES.map((status) => [status, where(servers, { status }).length])
+    .filter(([status, count]) => count || status !== "retired");
 const countsText = (counts) =>
   counts
     .filter(([, count]) => count)
@@ -16,7 +17,7 @@ function acceptingPart() {
     if (choices.has("server")) return serverView(choices.get("server"));
     if (choices.has("sheets")) return sheetsView();
   }
-  return [ordersSection(), glanceSection(), serversSection()];
+  return [ordersSection(), glanceSection(), serversSection(), watchSection()];
 }
 
 function sinceSigning(signoff) {
@@ -95,7 +96,7 @@ function glanceSection() {
       subtitle: `${countsText(counts)}.`,
       axisTitle: "Servers",
       isCounts: true,
-      keys: STATUSES.map((status) => [STATUS_TONES[status], status]),
+      keys: counts.map(([status]) => [STATUS_TONES[status], status]),
       rows: [...byChip].map(([chip, servers]) => ({
         label: `${chip ?? "Chip not known"}: ${countsText(statusCounts(servers))}`,
         value: servers.length,
@@ -134,10 +135,9 @@ function serversSection() {
   ];
   const why = (server) => [
     server.rules_tripped.join(", ") || null,
-    server.caveats.map((each) => detail(each)),
+    [...server.notes, ...server.caveats].map((each) => detail(each)),
   ];
   const tested = (server) => (server.tested_at ? day(server.tested_at) : "never");
-  const hasRemarks = servers.some((server) => server.rules_tripped.length || server.caveats.length);
   return section(
     "fleet",
     "Servers",
@@ -158,10 +158,35 @@ function serversSection() {
         textColumn("Status", "status", (server) => badge(server.status)),
         textColumn("GPUs", "accelerator", serverHardware),
         { ...textColumn("Tested", "tested_at", tested), kind: "date" },
-        hasRemarks && proseColumn("Why", (server) => server.rules_tripped.join() || null, why),
+        proseColumn("Why", (server) => server.rules_tripped.join() || null, why),
         sourceColumn((server) =>
           evidenceIds(server.report_ids?.slice(0, 2), server.report_ids?.length)
         ),
+      ],
+    }),
+  );
+}
+
+function watchSection() {
+  const rows = data.servers.filter((server) =>
+    server.to_watch.length && server.status !== "retired"
+  );
+  return rows.length > 0 && section(
+    "watch",
+    "To watch",
+    "Steady drift, which holds no server back.",
+    table({
+      id: "watch",
+      title: "To watch",
+      rows,
+      columns: [
+        nameColumn(
+          "Server",
+          serverName,
+          (server) =>
+            viewLink({ part: "accepting", server: server.server_name }, serverName(server)),
+        ),
+        proseColumn("Drift", null, (server) => server.to_watch.join("; ")),
       ],
     }),
   );

@@ -39,7 +39,8 @@ function serverView(name) {
   ].filter(Boolean);
 }
 
-const heldOf = (servers) => servers.filter((server) => server.status !== "accepted");
+const heldOf = (servers) =>
+  servers.filter((server) => ["refused", "untested"].includes(server.status));
 
 function sheetsView() {
   const servers = heldOf(chosenServers().servers);
@@ -129,6 +130,8 @@ const SHEET_PARTS = {
     proseColumn("Tested", "tested"),
     figureCell("Load, s", "load_s"),
     figureCell("GPUs", "gpus"),
+    figureCell("Least TOPS", "tops"),
+    figureCell("Most °C", "temp_c"),
     figureCell("All-reduce, GB/s", "busbw_gb_per_s"),
     evidenceColumn(),
   ],
@@ -172,10 +175,38 @@ function sheetCard(row, id, hasCharts) {
     facts(sheet.facts.map(({ label, value }) => [label, value])),
     sheet.notes.map((text) => notice(text)),
     Object.entries(SHEET_PARTS).map(part),
-    hasCharts && rateCharts(sheet),
+    hasCharts && [rateCharts(sheet), historyCharts(sheet)],
   );
   card.classList.add("sheet");
   return card;
+}
+
+/** Each figure's title and axis, and what tests must share to be joined by a line. */
+const HISTORY = {
+  tops: ["Speed", "TOPS of the slowest GPU", (test) => test.precision],
+  temp_c: ["Temperature", "°C of the hottest GPU under load", () => null],
+  busbw_gb_per_s: ["Bandwidth", "All-reduce, GB/s", (test) => `${test.gpus} GPUs`],
+};
+
+function historyCharts({ name, tests }) {
+  return Object.entries(HISTORY).map(([figure, [title, yTitle, kind]]) => {
+    const measured = tests.filter((test) => test[figure] != null).reverse();
+    const series = [...grouped(measured, (test) => joined(test.tool, kind(test)))].map((
+      [label, its],
+      style,
+    ) => ({
+      label,
+      style,
+      points: its.map((test) => ({ x: Date.parse(day(test.tested)), y: Number(test[figure]) })),
+    }));
+    return valuesOf(measured, (test) => day(test.tested)).length > 1 && curveChart({
+      ...{ id: `history-${figure}`, title: `${title} over time`, subtitle: name, series, yTitle },
+      xTitle: "Day of the test",
+      xAxis: dayAxis,
+      yAxis: axis,
+      marksEach: true,
+    });
+  });
 }
 
 function rateCharts({ name, server_name, cards }) {

@@ -128,7 +128,9 @@ const SERIES_COLOURS = 6;
 const zeroAxis = (values, ...layout) => axis([0, ...values], ...layout);
 
 /** Each series has a `label`, `points` with `x` and `y`, and a `style`: the number of its look. */
-function curveChart({ series, xTitle, yTitle, xAxis = zeroAxis, yAxis = zeroAxis, ...frame }) {
+function curveChart(
+  { series, xTitle, yTitle, xAxis = zeroAxis, yAxis = zeroAxis, marksEach, ...frame },
+) {
   series = series.filter((each) => each.points.length);
   if (!series.length) return null;
   const points = series.flatMap((each) => each.points);
@@ -163,7 +165,9 @@ function curveChart({ series, xTitle, yTitle, xAxis = zeroAxis, yAxis = zeroAxis
           class: `line ${colour(each)}`,
           points: spots.filter((_, index) => !each.points[index].isApart).join(" "),
         }),
-        (xAxis === dayAxis ? spots.slice(-1) : spots).map(([x, y]) => symbol(each)(x, y)),
+        (xAxis === dayAxis && !marksEach ? spots.slice(-1) : spots).map(([x, y]) =>
+          symbol(each)(x, y)
+        ),
         ringed.map(([cx, cy]) => svg("circle", { class: `line ${colour(each)}`, cx, cy, r: 10 })),
       );
     };

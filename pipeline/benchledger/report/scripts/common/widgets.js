@@ -6,6 +6,7 @@ const STATUS_TONES = {
   untested: "warn",
   missing: "warn",
   waived: "warn",
+  retired: "off",
 };
 
 const viewLink = (changes, ...children) => html("a", { href: address(changes) }, children);

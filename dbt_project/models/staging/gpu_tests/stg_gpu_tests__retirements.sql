@@ -1,0 +1,1 @@
+select * from {{ source('gpu_tests', 'retirements') }}
