@@ -91,6 +91,7 @@ def test_a_mirror_s_password_is_stored_nowhere(bare, upstream):
 
 def test_a_bad_row_is_named_and_new_keys_are_harmless(bare):
     news = row(metrics={"new": {"a": [1]}, "std_intvty": float("inf")}, id="7", workers=None)
+    news |= {"conc": "16", "decode_tp": 8.0}
     [receipt] = bare.store([news, row(metrics={"median_tpot": 0}), agentic() | {"metrics": {}}])
     assert (receipt.kind, receipt.contents) == ("InferenceX response", "2 rows")
     assert receipt.problems == ["row 2: median_tpot: the value is missing or 0"]

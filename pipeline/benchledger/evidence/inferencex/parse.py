@@ -133,7 +133,7 @@ def parse_rows(stated: Any) -> Parsed:
 
 
 def _row(stated: Any) -> Row:
-    row = msgspec.structs.asdict(msgspec.convert(stated, _Row))
+    row = msgspec.structs.asdict(msgspec.convert(stated, _Row, strict=False))
     row |= msgspec.structs.asdict(row.pop("metrics"))
     row |= {key: row[key].strip().lower() or None for key in _KEYS if row[key] is not None}
     row["has_full_response_itl"] = any(
