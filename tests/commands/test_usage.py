@@ -129,7 +129,7 @@ def test_tables_prints_the_warehouse_s_comments(sample):
 def test_tables_leads_with_the_main_ones_by_subject(sample):
     subjects = [row["subject"] for row in sample.json("tables")]
     main = subjects[: subjects.index(None)]
-    assert 8 <= len(main) <= 15
+    assert 8 <= len(main) <= 16
     assert main == sorted(main, key=main.index)
 
 

@@ -60,6 +60,7 @@ def test_a_response_is_its_own_revision_and_is_recorded_when_it_changes(bare, up
         ({"rows": GOOD}, "not an array"),
         ([row(4), 7, row(8, date="soon")], "only 1 of its 3 rows can be read; row 2"),
         ([_without("disagg", each) for each in GOOD], "`disagg`"),
+        ([row(metrics={"median_tpot": 20})], "cannot be in seconds"),
         ([row(isl=None)], "neither `isl` nor"),
         ([*map(agentic, (1, 2, 3)), _renamed_metric(4)], "row 4: tput_per_gpu"),
     ],

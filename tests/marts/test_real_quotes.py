@@ -24,7 +24,7 @@ def test_add_says_at_once_which_rows_price_nothing(quoted):
     assert (quoted.root.parent / "said.txt").read_text().splitlines() == [
         "row 1: it prices nothing until benchledger.toml has a rate for GBP: below"
         " [exchange_rates], add GBP = and the US dollars for one GBP",
-        f"row 2: no MLPerf result fits 3x {B200}",
+        f"row 2: no MLPerf result fits 3x {B200}, so only a plan on curves can use it",
         "rows 3, 4: RTX 9 is no known chip; the table `accelerators` has their names",
     ]
     assert quoted.one("select count(*) from unused_prices") == 4

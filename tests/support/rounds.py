@@ -5,7 +5,7 @@ import json
 import pytest
 
 from benchledger.answers.choosing.plan import plan
-from benchledger.answers.choosing.plan_terms import Extent, Need, Terms
+from benchledger.answers.choosing.plan_terms import Extent, Need, Setups, Terms
 from benchledger.answers.choosing.ranking import Question
 from benchledger.answers.choosing.ranking_view import rank
 from benchledger.warehouse.published import open_warehouse
@@ -259,4 +259,4 @@ def ranking(site, model=None, scenario=None, **question):
 def planned(site, model, scenario, throughput, **question):
     with open_warehouse(site) as warehouse:
         needs = [Need(model, scenario, throughput)]
-        return plan(warehouse, needs, Question(**question), Terms(), Extent()).document
+        return plan(warehouse, needs, Question(**question), Setups(), Terms(), Extent()).document

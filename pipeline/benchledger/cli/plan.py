@@ -45,8 +45,8 @@ def _need(typed: str) -> tuple[str, str, float]:
     parts = typed.rsplit(":", 2)
     if len(parts) != 3:
         raise UsageError(
-            f"--need: '{typed}' is not MODEL:IN/OUT:THROUGHPUT or MODEL:SCENARIO:THROUGHPUT,"
-            " such as qwen3-32b:8192/1024:20k or gpt-oss-120b:Server:500k."
+            f"--need: '{typed}' is not MODEL:SCENARIO:THROUGHPUT or MODEL:IN/OUT:THROUGHPUT,"
+            " such as gpt-oss-120b:Server:500k or qwen3-32b:8192/1024:20k."
         )
     return parts[0].strip(), _scenario(parts[1]), _figure(parts[2], "--need")
 

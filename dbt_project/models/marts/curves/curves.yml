@@ -3,6 +3,10 @@ models:
     description: >-
       One row per measured point that a plan could be sized on: your own serving runs, and those of
       InferenceX (by SemiAnalysis, Apache-2.0), in one shape.
+    data_tests:
+      - unique_key:
+          name: curve_points_key
+          arguments: {columns: [point_id]}
     columns:
       - name: curve_id
         data_type: varchar
