@@ -143,7 +143,7 @@ def _row(stated: Any) -> Row:
         raise ValueError("it has neither `isl` nor a `benchmark_type`")
     if row["isl"] and (lacking := [name for name in _NEEDED_WITH_LENGTHS if not row[name]]):
         raise ValueError(f"{lacking[0]}: the value is missing or 0")
-    # No row states its units, and nobody is served one token in a second or slower.
-    if row["isl"] and row["median_tpot"] >= 1:
+    # No row states its units, and no benchmark waits three seconds for each token.
+    if row["isl"] and row["median_tpot"] >= 3:
         raise ValueError("median_tpot: the value cannot be in seconds")
     return row
