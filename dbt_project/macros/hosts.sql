@@ -143,34 +143,49 @@ listings as (
     group by tested.tested_as, tested.report_id
 ),
 
+timed as (
+    select
+        *,
+        bool_or(is_dated and is_full) over (partition by name) as has_dates,
+        case when not has_dates then received_at when is_dated then tested_at end as seen_at,
+        arg_min(shown, (tested_at, shown)) filter (is_full) over (partition by name) as first_cards
+    from listings
+),
+
 lives as (
     select
         name,
-        bool_or(is_dated and is_full) as has_dates,
-        case when has_dates then max(tested_at) filter (is_dated) else max(received_at) end
-            as last_seen_at,
+        bool_or(has_dates) as has_dates,
+        max(seen_at) as last_seen_at,
         max(batch) as last_batch,
         max(batch) filter (not is_dated) as last_undated_batch,
-        arg_min(shown, (tested_at, shown)) filter (is_full) as first_cards,
         arg_max(shown, (tested_at, shown)) filter (is_full) as last_cards,
         list_distinct(flatten(list(shown))) as all_cards
-    from listings
+    from timed
     group by name
 ),
 
-heirs as (
+finds as (
     select
         old.name as former_name,
-        arg_max(new.name, (new.last_seen_at, new.name)) as server_name
-    from (select *, unnest(last_cards[:1]) as card from lives) as old
-    inner join (select *, unnest(all_cards) as card from lives) as new using (card)
+        new.name as server_name,
+        max(new.seen_at) as seen_at
+    from (select *, unnest(last_cards) as card from lives) as old
+    inner join (select *, unnest(shown) as card from timed) as new using (card)
     where
-        list_has_all(new.all_cards, old.last_cards) and list_has_any(new.first_cards, old.all_cards)
-        and new.last_seen_at > old.last_seen_at
+        new.seen_at > old.last_seen_at and list_has_any(new.first_cards, old.all_cards)
         -- Files without dates have an order only between batches.
-        and ((new.has_dates and old.has_dates) or new.last_batch > old.last_batch)
-        and (old.last_undated_batch > new.last_batch) is not true
-    group by old.name
+        and ((new.has_dates and old.has_dates) or new.batch > old.last_batch)
+    group by old.name, new.name
+    having
+        count(distinct card) = any_value(len(old.last_cards))
+        and (max(old.last_undated_batch) > max(new.batch)) is not true
+),
+
+heirs as (
+    select former_name, arg_max(server_name, (seen_at, server_name)) as server_name
+    from finds
+    group by former_name
 ),
 
 chains (former_name, server_name) as (

@@ -70,7 +70,10 @@ def _first_night(site):
     tested("home", burn(cards("home"), 9))
     tested("away", burn(cards("home"), 5), busbw=None)
     tested("home", burn(cards("home"), 1), busbw=None)
-    # These are no renames: the second had cards of its own, or only one card went.
+    # These are no renames: another machine has the old name now, the second had cards of its own,
+    # or only one card went.
+    tested("reused", burn(cards("reused"), 30), burn(cards("newcomer"), 1))
+    tested("moved-on", burn(cards("reused"), 9))
     tested("robbed", burn(cards("robbed"), 9))
     tested("robber", burn(cards("robber"), 9), burn(cards("robbed"), 1))
     faulty = burn(cards("donor"), 30, verdicts=("OK", "FAULTY"))

@@ -203,7 +203,8 @@ function historyCharts({ name, tests }) {
       ...{ id: `history-${figure}`, title: `${title} over time`, subtitle: name, series, yTitle },
       xTitle: "Day of the test",
       xAxis: dayAxis,
-      yAxis: axis,
+      // A narrower axis would make noise look like a trend.
+      yAxis: (values, ...layout) => axis(values.flatMap((y) => [0.97 * y, 1.03 * y]), ...layout),
       marksEach: true,
     });
   });
