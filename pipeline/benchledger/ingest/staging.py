@@ -16,10 +16,10 @@ import msgspec
 import polars as pl
 
 from benchledger.core.errors import BenchledgerError
-from benchledger.core.files import digest_files, sha256, sync, write_atomically
+from benchledger.core.files import digest_files, sha256, sync, wait_together, write_atomically
 from benchledger.core.home import Home
 from benchledger.core.installation import PACKAGE_DIR
-from benchledger.core.ledger import Evidence
+from benchledger.core.ledger import SYNC_THREADS, Evidence
 from benchledger.core.processes import collecting_rarely
 from benchledger.ingest.parsing import parse_files
 from benchledger.reading.frames import (
@@ -188,10 +188,16 @@ class Store:
     ) -> dict[type[Frame], pl.LazyFrame]:
         """The rows of the `kept` files from the store, and those of the `new` ones from `parts`."""
         from_files: list[type[Frame]] = [*models, ParsedFile, Rejection]
+        # Far fewer than those that are kept, and most often none.
+        dropped = set(self.read(ParsedFile)["sha256"].to_list()).difference(kept)
+        is_kept = ~pl.col("sha256").is_in(list(dropped)) if dropped else pl.lit(True)
+        is_new = pl.col("sha256").is_in(list(new))
         return {
             model: pl.concat(
-                scan(model, paths if files else []).filter(pl.col("sha256").is_in(list(files)))
-                for paths, files in (([self.path(model)], kept), (parts.get(model, []), new))
+                [
+                    scan(model, [self.path(model)] if kept else []).filter(is_kept),
+                    scan(model, parts.get(model, []) if new else []).filter(is_new),
+                ]
             )
             for model in from_files
         }
@@ -207,12 +213,12 @@ class Store:
         shutil.rmtree(draft, ignore_errors=True)
         ready = draft / "ready"
         ready.mkdir(parents=True)
+        paths = {model: ready / f"{table_name(model)}.parquet" for model in tables}
         for model, table in tables.items():
-            path = ready / f"{table_name(model)}.parquet"
-            table.sink_parquet(path, compression="lz4")
-            sync(path)
-            count = pl.scan_parquet(path, glob=False).select(pl.len()).collect().item()
+            table.sink_parquet(paths[model], compression="lz4")
+            count = pl.scan_parquet(paths[model], glob=False).select(pl.len()).collect().item()
             state.row_counts[table_name(model)] = count
+        wait_together(sync, list(paths.values()), SYNC_THREADS)
         write_atomically(ready / "state.json", msgspec.json.encode(state))
         # Killed between the renames, the store is missing, and the next run stages it anew.
         with self.home.lock("build"), self.home.lock("swap"):

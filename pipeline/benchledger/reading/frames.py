@@ -1,5 +1,6 @@
 """Validates parsed files with pandera, a batch at a time, and says why rows were rejected."""
 
+import copy
 import functools
 import itertools
 import json
@@ -196,7 +197,7 @@ def describe_rejection(rejection: Row) -> str:
 def to_frame(model: type[Frame], rows: Sequence[Row]) -> pl.DataFrame:
     """A validated frame of rows that the program made itself."""
     frame = _own_frame(model, rows)
-    return model.validate(frame) if rows else frame
+    return _schema_for(model, frame).validate(frame) if rows else frame
 
 
 def _own_frame(model: type[Frame], rows: Sequence[Row]) -> pl.DataFrame:
@@ -360,9 +361,30 @@ def _frame(model: type[Frame], records: list[_Record]) -> pl.DataFrame:
     return pl.DataFrame(series)
 
 
+def _schema_for(model: type[Frame], frame: pl.DataFrame) -> pa.DataFrameSchema:
+    """Without the columns that cannot fail, as each costs pandera a millisecond even for one row.
+
+    `_frame` has given them their types.
+    """
+    empty = frozenset(each.name for each in frame if each.null_count() == len(frame))
+    return _schema_without(model, empty)
+
+
+@functools.lru_cache(maxsize=128)
+def _schema_without(model: type[Frame], empty: frozenset[str]) -> pa.DataFrameSchema:
+    schema = copy.copy(model.to_schema())
+    schema.strict = False
+    schema.columns = {
+        name: column
+        for name, column in schema.columns.items()
+        if not column.nullable or (name not in empty and (column.checks or column.unique))
+    }
+    return schema
+
+
 def _validate(model: type[Frame], frame: pl.DataFrame, results: dict[str, Parsed]) -> pl.DataFrame:
     try:
-        return model.validate(frame, lazy=True)
+        return _schema_for(model, frame).validate(frame, lazy=True)
     except SchemaErrors as errors:
         failures = errors.failure_cases.unique("index", keep="first", maintain_order=True)
     for failure in failures.iter_rows(named=True):

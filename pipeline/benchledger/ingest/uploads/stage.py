@@ -226,7 +226,9 @@ class _Staging:
         if (state := store.state()) and state.digest == digest:
             return state
         tables = store.merged(reader.models, files - self.new, files & self.new, parts)
+        del facts[Arrival]
         tables |= {model: to_frame(model, rows).lazy() for model, rows in facts.items()}
+        tables[Arrival] = self._arrival_table.filter(pl.col("upload_id").is_in(list(ids)))
         state = store.replace(tables, digest)
         return msgspec.structs.replace(state, files_parsed=len(files & self.new))
 
@@ -241,7 +243,7 @@ class _Staging:
         for model, table in tables.items():
             claimed = [Store(self.home, name).path(model) for name in UPLOADED]
             tables[model] = pl.concat([table, scan(model, claimed)])
-        tables[Arrival] = to_frame(Arrival, self.arrivals).lazy()
+        tables[Arrival] = self._arrival_table
         tables[RetractionRow] = to_frame(RetractionRow, self.retractions).lazy()
         sent = [] if isinstance(self.evidence, Sample) else sent_entries(self.entries)
         state = store.replace(tables, digest, journal=(len(sent), digest_entries(sent)))
@@ -261,6 +263,10 @@ class _Staging:
                 table = scan(model, [Store(self.home, name).path(model)])
                 tables.append(table.filter(pl.col("sha256").is_in(list(kept))))
         return pl.concat(tables).collect().iter_rows(named=True)
+
+    @functools.cached_property
+    def _arrival_table(self) -> pl.LazyFrame:
+        return to_frame(Arrival, self.arrivals).lazy()
 
     @functools.cached_property
     def _unretracted_ids(self) -> set[str]:

@@ -123,6 +123,8 @@ class _Releases:
                 self.latest = max(self.latest, position)
 
     def remaining(self, hosts: Sequence[str], began: int) -> list[str]:
+        if not self._by_name:  # as for nearly every upload
+            return list(hosts)
         return [
             host
             for host in hosts
