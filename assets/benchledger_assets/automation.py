@@ -15,7 +15,7 @@ from benchledger_assets.dbt_build import STEP
 from benchledger_assets.instance import describe_failure
 from benchledger_assets.resources import REBUILD_JOB, HomeResource
 from benchledger_assets.runs import KILLED_TAG, UNDER_WAY, fail_killed_runs
-from benchledger_assets.uploads import INBOX
+from benchledger_assets.uploads import INBOX, LEDGER
 
 SENSOR_INTERVAL_S = 15
 LONGEST_BATCH_S = 300
@@ -44,7 +44,10 @@ nightly = dg.define_asset_job(
 publish_uploads = dg.define_asset_job(
     "publish_uploads",
     description="Collects the inbox and publishes, without fetching.",
-    selection=dg.AssetSelection.assets(INBOX).downstream() | _from_the_ledger,
+    # Each asset and check that is planned delays the build by 3 ms, and `events.py` tells of the
+    # tables that changed all the same. `rejected_inputs` makes the build wait for all staging.
+    selection=dg.AssetSelection.assets(INBOX, LEDGER, "rejected_inputs")
+    | dg.AssetSelection.groups("3_staged", "9_published"),
     hooks={notify_of_failure},
 )
 rebuild = dg.define_asset_job(

@@ -14,6 +14,7 @@ import polars as pl
 import pytest
 from dagster._core.definitions.data_version import CachingStaleStatusResolver, StaleStatus
 from dagster._core.definitions.freshness_evaluator import TimeWindowFreshnessPolicyEvaluator
+from dagster._core.execution.api import create_execution_plan
 from dagster._core.loader import LoadingContextForTest
 from dagster._core.test_utils import freeze_time
 
@@ -339,6 +340,19 @@ def test_the_check_of_an_unreachable_source_fails_in_the_words_of_status(operato
     assert (check.metadata["state"].value, source["freshness"]) == ("stale", "stale")
     assert (source["fetched_check"], source["freshness_policy"]) == ("failed", "passing")
     assert operator.freshness("mlperf/v6_1", 0) == "PASS"
+
+
+@pytest.mark.slow
+def test_publish_uploads_plans_few_assets_but_stages_first_and_leaves_all_in_sync(operator):
+    job = operator.definitions.resolve_job_def("publish_uploads")
+    steps = {step.key: step for step in create_execution_plan(job).steps}
+    staging = {name for name in steps if name.startswith("stage_")}
+    assert staging <= steps["dbt_build"].get_execution_dependency_keys()
+    operator.site.store(healthy_report("late"))
+    operator.launch("publish_uploads")
+    assert not operator.metadata("gpu_servers")["reused"]
+    assert operator.unsynced() == set()
+    assert None not in operator.checks().values()
 
 
 @pytest.mark.slow
