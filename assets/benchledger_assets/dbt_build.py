@@ -22,7 +22,7 @@ from benchledger_assets.dbt_results import built_at, dbt_results
 from benchledger_assets.events import Result, report
 from benchledger_assets.fetched import observe_what_is_published, published_results, releases_of
 from benchledger_assets.findings import WAREHOUSE
-from benchledger_assets.resources import REBUILD_JOB, HomeResource
+from benchledger_assets.resources import PUBLISHED, REBUILD_JOB, HomeResource
 
 log = logging.getLogger("benchledger.report")
 STEP = "dbt_build"
@@ -73,6 +73,7 @@ def published_assets(home: Home, freshness: dg.FreshnessPolicy) -> dg.AssetsDefi
                 yield from report(context, dbt_results(home, draft, None, declared))
                 raise dg.Failure(draft.error)
             built = publish(home, settings.history.keep_builds)
+        context.log.info(PUBLISHED)
         with contextlib.suppress(BenchledgerError):  # such as a user's lock; the next run tells it
             notify_of_status_changes(home, settings)
         if before is None or before.contents.releases != built.contents.releases:

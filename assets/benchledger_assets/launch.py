@@ -4,11 +4,12 @@ import os
 import re
 import sys
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 import dagster as dg
 import dagster_dbt  # noqa: F401  # the slowest import, so it is made while dbt parses
+from dagster._core.definitions.reconstruct import ReconstructableJob
 from dagster._core.execution.api import execute_run
 from dagster._core.remote_origin import (
     ManagedGrpcPythonEnvCodeLocationOrigin,
@@ -22,6 +23,7 @@ from benchledger.core.errors import UsageError
 from benchledger.core.home import Home
 from benchledger.core.settings import Settings
 from benchledger_assets.instance import configure, describe_failure, open_instance
+from benchledger_assets.resources import PUBLISHED
 from benchledger_assets.runs import fail_killed_runs, mark_alive
 
 LOCATION = "benchledger_assets.definitions"
@@ -29,9 +31,20 @@ CLI_TAG = {"benchledger/launched_by": "cli"}
 INTERRUPTED = "The run was interrupted."
 
 
-def run_job(home: Home, settings: Settings, name: str, verbose: bool) -> list[str]:
+def run_job(
+    home: Home,
+    settings: Settings,
+    name: str,
+    verbose: bool,
+    on_published: Callable[[], None] = lambda: None,
+) -> list[str]:
     """Run a job to its end, and return why steps failed. The caller holds the lock `run`."""
-    job = dg.build_reconstructable_job(__name__, "load_job", reconstructable_args=(name,))
+    job = _job(name)
+
+    def listen(event: dg.EventLogEntry) -> None:
+        if event.user_message == PUBLISHED:
+            on_published()
+
     loggers = {
         "loggers": {"console": {"config": {"log_level": "DEBUG" if verbose else "CRITICAL"}}}
     }
@@ -48,10 +61,20 @@ def run_job(home: Home, settings: Settings, name: str, verbose: bool) -> list[st
                     remote_job_origin=_origin_in_the_ui(home, name),
                     job_code_origin=job.get_python_origin(),
                 )
+                instance.add_event_listener(run_id, listen)
                 result = execute_run(job, run, instance)
             return [] if result.success else _causes(result.all_events)
     except DBAPIError as error:
         return [f"Dagster's history cannot be written: {error.orig}. Is its disk full?"]
+
+
+def warm_up(name: str) -> None:
+    """Does ahead what a process's first run would do."""
+    _job(name).get_definition().get_job_index()
+
+
+def _job(name: str) -> ReconstructableJob:
+    return dg.build_reconstructable_job(__name__, "load_job", reconstructable_args=(name,))
 
 
 def _origin_in_the_ui(home: Home, name: str) -> RemoteJobOrigin:

@@ -13,6 +13,8 @@ from benchledger.core.settings import Settings, load_settings
 
 REBUILD_JOB = "rebuild"
 """Its steps reuse nothing that was staged or built before."""
+PUBLISHED = "The warehouse is published."
+"""A run logs it before its report and its results, for those who wait."""
 
 
 class HomeResource(dg.ConfigurableResource["HomeResource"]):

@@ -159,6 +159,8 @@ def test_settings_are_flags_or_variables(script, tmp_path):
         (["--load-s"], "--load-s needs a value"),
         (["--lod-s", "9"], "no option --lod-s"),
         (["--host", "a b"], "Give --host a name"),
+        (["--verdict"], "--verdict takes --url"),
+        (["--verdict", "--check"], "gives no --verdict"),
         (["--tools", "nowhere"], "nowhere is no folder"),
     ],
 )
@@ -175,7 +177,9 @@ def test_it_uploads_and_keeps_its_archive_if_it_cannot(script, tmp_path, bare):
     with serving(bare) as (_, url):
         sent = run("n1", "--url", url, "--token-file", tmp_path / "token")
         turned_away = run("n2", url, BENCHLEDGER_UPLOAD_TOKEN="wrong")
+        unjudged = run("n3", url, "--verdict", BENCHLEDGER_UPLOAD_TOKEN=TOKEN)
     assert (sent.returncode, sent.stderr.splitlines()[-1]) == (0, "Uploaded.")
     assert (turned_away.returncode, "401" in turned_away.stderr) == (1, True)
+    assert (unjudged.returncode, "No verdict came" in unjudged.stderr) == (1, True)
     assert len(list((tmp_path / "n2").glob("n2-*.tar.gz"))) == 1
-    assert [each.host for each in Ledger(bare.ledger).entries()] == ["n1"] * 8
+    assert [each.host for each in Ledger(bare.ledger).entries()] == ["n1"] * 8 + ["n3"] * 8

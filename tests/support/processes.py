@@ -34,12 +34,12 @@ def running(command, **options):
 
 
 @contextlib.contextmanager
-def serving(site, admin_token=ADMIN_TOKEN):
+def serving(site, admin_token=ADMIN_TOKEN, *, publish=False):
     """Yields the process of `serve`, and its address."""
     environment = os.environ | {"BENCHLEDGER_UPLOAD_TOKEN": TOKEN}
     environment["BENCHLEDGER_ADMIN_TOKEN"] = admin_token
     log = site.root.with_name("serve.log")
-    command = [COMMAND, "--home", site.root, "serve", "--port", "0"]
+    command = [COMMAND, "--home", site.root, "serve", "--port", "0", *["--publish"] * publish]
     with log.open("w") as stderr, running(command, env=environment, stderr=stderr) as process:
         yield process, wait_for(lambda: re.search(r"http://\S+", log.read_text()))[0]
 

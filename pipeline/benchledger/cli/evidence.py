@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from benchledger.cli.console import Format, FormatOption, progress, say, say_line, show
+from benchledger.cli.console import Format, FormatOption, say, say_line, show
 from benchledger.core.errors import UsageError
 from benchledger.core.home import Home
 from benchledger.warehouse.published import open_warehouse
@@ -69,6 +69,9 @@ def serve(
     bind: Annotated[
         str, typer.Option("--bind", "--host", help="The address to listen on.")
     ] = "127.0.0.1",
+    publish: Annotated[
+        bool, typer.Option("--publish", help="Publish each batch, and answer wait=true.")
+    ] = False,
 ) -> None:
     """Receive uploads over HTTP, from curl or from the SAIB client."""
     token, admin = (os.environ.get(name, "").strip() for name in (TOKEN_VARIABLE, ADMIN_VARIABLE))
@@ -78,17 +81,9 @@ def serve(
         raise UsageError(
             f"{ADMIN_VARIABLE} must differ from {TOKEN_VARIABLE}, which every tested server holds."
         )
-    import uvicorn
+    from benchledger.cli.receiving import receive
 
-    from benchledger.cli.startup import listen
-    from benchledger.ingest.uploads.server import create_app
-
-    app = create_app(context.obj, token, admin)
-    server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
-    with listen(bind, port) as listener, progress(as_lines=True):
-        address = f"http://{bind}:{listener.getsockname()[1]}"
-        say(f"Receiving uploads at {address} into {context.obj.root}")
-        server.run([listener])
+    receive(context.obj, bind, port, token, admin, publish)
 
 
 @commands.command(epilog='Example: benchledger retract 3f2a9c1e --reason "wrong server"')

@@ -14,6 +14,9 @@ idle server: sudo sh kit.sh [OPTIONS] [ADDRESS]
   --root DIR          Where /sys, /proc, /etc and /opt are, if not in /.
   --url ADDRESS       Upload the archive to \`benchledger serve\` there.
   --token-file FILE   It holds the upload token. Otherwise BENCHLEDGER_UPLOAD_TOKEN does.
+  --verdict           Fail unless a verdict comes, as a health check must.
+
+\`serve --publish\` answers with the verdict. The exit status is then 0 only if it is accepted.
 USAGE
 }
 set -u
@@ -23,7 +26,7 @@ long_limit_s=${BENCHLEDGER_LONG_LIMIT_S:-7200}
 short_limit_s=${BENCHLEDGER_SHORT_LIMIT_S:-300}
 address=${BENCHLEDGER_URL:-}
 token=${BENCHLEDGER_UPLOAD_TOKEN:-}
-here=$PWD root='' folders='' only_checks='' keeps_going='' running='' problems=''
+here=$PWD root='' folders='' only_checks='' keeps_going='' needs_verdict='' running='' problems=''
 unavailable='@UNAVAILABLE@'
 
 say() { printf '%s\n' "$*" >&2; }
@@ -40,6 +43,7 @@ while [ $# -gt 0 ]; do
     -h | --help) usage && exit 0 ;;
     --check) only_checks=yes && continue ;;
     --keep-going) keeps_going=yes && continue ;;
+    --verdict) needs_verdict=yes && continue ;;
     --*=*) value=${option#*=} option=${option%%=*} ;;
     -*) value=${1:-} && shift $(($# > 0)) ;;
     *) value=$option option=--url ;;
@@ -63,7 +67,12 @@ esac
 for value in "$load_s" "$long_limit_s" "$short_limit_s"; do
     case $value in 0* | *[!0-9]*) refuse "$value is no whole number of seconds." ;; esac
 done
-if [ -n "$address" ] && { [ -z "$token" ] || ! has curl; }; then
+if [ -n "$needs_verdict" ]; then
+    [ -z "$only_checks" ] || refuse "--check tests nothing, so it gives no --verdict."
+    if [ -z "$address" ] || [ -z "$token" ] || ! has curl; then
+        refuse "--verdict takes --url, --token-file and curl."
+    fi
+elif [ -n "$address" ] && { [ -z "$token" ] || ! has curl; }; then
     say "The archive will not be uploaded: that takes curl and --token-file."
 fi
 @ORDER@
@@ -415,11 +424,31 @@ echo "$archive"
 answer=$(printf 'Authorization: Token %s\n' "$token" |
     curl --silent --show-error --max-time 600 --header @- --data-binary "@$archive" \
         --output "$work/receipt" --write-out '%{http_code}' \
-        "${address%/}/uploads?name=${archive##*/}")
+        "${address%/}/uploads?wait=true&name=${archive##*/}")
+answered() { grep -q "$1" "$work/receipt" 2>/dev/null; }
 case $answer in
 201 | 409) say "Uploaded." ;;
 *)
-    say "The upload was answered with $answer: $(cut -c 1-600 "$work/receipt" 2>/dev/null)"
-    exit 1
+    # 501 is how a server without --publish says that it has stored the archive.
+    if [ "$answer" = 501 ] && answered '"accepted":false}$'; then
+        say "Uploaded."
+    else
+        say "The upload was answered with $answer: $(cut -c 1-600 "$work/receipt" 2>/dev/null)"
+        answer=failed
+    fi
     ;;
 esac
+if answered '"servers":\['; then
+    sed 's/.*"servers":\[//; s/"//g' "$work/receipt" | awk -v RS='}' '
+        sub(/^,?[{]host:/, "") {
+            sub(/,status:/, " is "); sub(/,reasons:\[\]/, ""); sub(/,reasons:\[/, ": ")
+            sub(/\]$/, ""); gsub(/,/, ", "); print $0 "."
+        }' >&2
+    [ "$answer" != failed ] && answered '"accepted":true}$' && exit 0
+    exit 1
+fi
+[ "$answer" != failed ] || exit 1
+if [ -n "$needs_verdict" ]; then
+    say "No verdict came: that takes \`benchledger serve --publish\`."
+    exit 1
+fi

@@ -20,6 +20,7 @@ from benchledger.core.home import Home
 from benchledger.core.ledger import (
     FORMAT_VERSION,
     ID_LENGTH,
+    Arriving,
     Ledger,
     Refusal,
     Upload,
@@ -43,7 +44,7 @@ from benchledger.ingest.uploads.recognise import (
     sets_terms,
 )
 from benchledger.ingest.uploads.secrets import to_store
-from benchledger.ingest.uploads.sending import Sending
+from benchledger.ingest.uploads.sending import Sending, Subject
 from benchledger.ingest.uploads.states import NOT_READABLE, ArrivalState
 from benchledger.ingest.uploads.trees import NEVER_EVIDENCE, File, place_of, printable, walk
 from benchledger.ingest.uploads.unread import holding_problem
@@ -71,6 +72,8 @@ class Receipt:
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     archive: str | None = None
+    subject: Subject | None = None
+    """Of a file that is recorded. It is not shown."""
 
 
 _Screen = Callable[[Frames, Receipt], None]
@@ -137,7 +140,7 @@ class Intake:
                 note for of in (amended, *reviews) for note in of.get(entry.sha256, ())
             ]
             state = states[entry.sha256, entry.host]
-            _complete(receipt, outcome, state, read[entry.sha256].holds_back)
+            _complete(receipt, entry, outcome, state, read[entry.sha256].holds_back)
         return receipts
 
     def refuse(
@@ -154,7 +157,7 @@ class Intake:
             )
             [outcome] = self._admission.admit([entry])
             receipt.upload_id = entry.id
-            _complete(receipt, outcome, self._admission.state(entry), holds_back=True)
+            _complete(receipt, entry, outcome, self._admission.state(entry), holds_back=True)
         return receipt
 
     def add(self, places: Iterable[str], policy: Fetch, sending: Sending) -> Iterator[Receipt]:
@@ -265,9 +268,16 @@ def _read_files(frames: Frames, sending: Sending) -> dict[str, _Read]:
 
 
 def _complete(
-    receipt: Receipt, admitted: Admitted | None, state: ArrivalState, holds_back: bool
+    receipt: Receipt,
+    entry: Arriving,
+    admitted: Admitted | None,
+    state: ArrivalState,
+    holds_back: bool,
 ) -> None:
     """Tells the sender what the journal made of the file."""
+    # A test that was read is its given host's alone, even if it calls itself `ubuntu`.
+    others = (state.open_hosts if holds_back else ()) if entry.host else state.hosts
+    receipt.subject = Subject(entry.id, entry.host, (*others, *filter(None, [state.possible_host])))
     if state.is_attached or (state.entry.is_attached and not state.open_hosts):
         if receipt.status == "refused":
             receipt.status, receipt.kind = "stored", "attachment"

@@ -29,6 +29,17 @@ class Sending:
             raise UsageError("An attachment needs its server: give the host too.")
 
 
+@dataclass(frozen=True)
+class Subject:
+    """What tells which servers a stored file is about."""
+
+    upload_id: str
+    host: str | None
+    """The one that was given with it."""
+    other_hosts: tuple[str, ...]
+    """Those that it names or may hold back, of which some may be no server."""
+
+
 def check_name(text: str, what: str, longest: int = 253) -> str:
     if not (0 < len(text.strip()) <= longest and text.isprintable()):
         raise UsageError(f"{what} must have 1 to {longest:,} printable characters.")

@@ -7,8 +7,9 @@ import hmac
 import logging
 import re
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Future
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, Protocol
 
 import polars as pl
 from starlette.applications import Starlette
@@ -19,6 +20,7 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route
 
 from benchledger.core.addresses import with_public_addresses
+from benchledger.core.connection import Record
 from benchledger.core.errors import BenchledgerError, ForbiddenError, RejectedError, UsageError
 from benchledger.core.home import Home
 from benchledger.core.ledger import Labels, Ledger, Upload
@@ -28,7 +30,13 @@ from benchledger.evidence.saib.schema import LlmRow, ProfileRow, VisionRow
 from benchledger.ingest.staging import UPLOADS_STORE, Store
 from benchledger.ingest.uploads.intake import Intake, Receipt
 from benchledger.ingest.uploads.recognise import parse_upload
-from benchledger.ingest.uploads.sending import Sending, check_host, check_labels, check_tested_at
+from benchledger.ingest.uploads.sending import (
+    Sending,
+    Subject,
+    check_host,
+    check_labels,
+    check_tested_at,
+)
 from benchledger.ingest.uploads.trees import File
 from benchledger.reading.frames import Frame, Frames, ParsedFile, Parser, read_batch
 
@@ -42,6 +50,15 @@ ROUTES: dict[str, type[Frame] | None] = {
     "benchmarks/profiles/register": ProfileRow,
 }
 RUN_MODELS = (LlmRow, VisionRow)
+NOT_PUBLISHING = 501, "there is no verdict, as the server was started without --publish"
+# The cause may quote anyone's evidence, so it stays in the server's log.
+NOT_PUBLISHED = 503, "there is no verdict, as publishing failed or was stopped; send it again"
+
+
+class Publishing(Protocol):
+    def publish(self) -> None: ...
+
+    def judge(self, files: list[Subject]) -> Future[list[Record] | None]: ...
 
 
 class _Receiver:
@@ -121,7 +138,9 @@ def _descriptions(runs: pl.DataFrame) -> set[tuple[Any, ...]]:
     return set(runs.select(pl.col(present).str.to_lowercase()).iter_rows())
 
 
-def create_app(home: Home, upload_token: str, admin_token: str = "") -> Starlette:
+def create_app(
+    home: Home, upload_token: str, admin_token: str = "", publisher: Publishing | None = None
+) -> Starlette:
     """An empty token lets nobody in."""
     receiver = _Receiver(home)
     one_at_a_time = asyncio.Lock()
@@ -140,7 +159,9 @@ def create_app(home: Home, upload_token: str, admin_token: str = "") -> Starlett
         if request.headers.get("Content-Type", "").startswith("multipart/"):
             raise HTTPException(415, "Send the file itself as the body: curl --data-binary @FILE.")
         name = with_public_addresses(request.query_params.get("name", f"POST /{route}"))[:255]
+        status = None
         try:
+            waits = _flag(request.query_params, "wait")
             sending = _sending(request.query_params, is_saib_route=ROUTES[route] is not None)
             sending = replace(sending, is_evidence_only=not is_admin)
             try:
@@ -149,9 +170,12 @@ def create_app(home: Home, upload_token: str, admin_token: str = "") -> Starlett
                 async with one_at_a_time:
                     refuse_file = receiver.intake.refuse
                     receipt = await run_in_threadpool(refuse_file, name, str(error), sending)
-                return JSONResponse(asdict(receipt), 413)
-            async with one_at_a_time:
-                receipt = await run_in_threadpool(receiver.receive, file, sending, ROUTES[route])
+                status = 413
+            else:
+                async with one_at_a_time:
+                    receipt = await run_in_threadpool(
+                        receiver.receive, file, sending, ROUTES[route]
+                    )
         except UsageError as error:
             raise HTTPException(400, str(error)) from error
         except ForbiddenError as error:
@@ -164,9 +188,13 @@ def create_app(home: Home, upload_token: str, admin_token: str = "") -> Starlett
             ) from error
         # The client takes 409 for a failed registration.
         repeated = 200 if ROUTES[route] is ProfileRow else 409
-        status = {"stored": 201, "duplicate": repeated, "refused": 422}[receipt.status]
+        status = status or {"stored": 201, "duplicate": repeated, "refused": 422}[receipt.status]
         log.info("/%s: %s, %s %s", route, receipt.status, receipt.kind, receipt.upload_id or "")
-        return JSONResponse(asdict(receipt), status)
+        if waits:
+            return await _with_verdict(receipt, status, publisher)
+        if publisher and _subjects(receipt):
+            publisher.publish()
+        return JSONResponse(_shown(receipt), status)
 
     def refuse(_: Request, error: Any) -> JSONResponse:
         body = {"status": "refused", "problems": [error.detail]}
@@ -176,15 +204,46 @@ def create_app(home: Home, upload_token: str, admin_token: str = "") -> Starlett
     return Starlette(routes=routes, exception_handlers={HTTPException: refuse})
 
 
+async def _with_verdict(
+    receipt: Receipt, status: int, publisher: Publishing | None
+) -> JSONResponse:
+    """The kit reads this with sed, and counts on `servers` and `accepted` coming last."""
+    body, is_refused = _shown(receipt), receipt.status == "refused"
+    servers: list[Record] | None = None
+    if publisher:
+        files = _subjects(receipt)
+        servers = await asyncio.wrap_future(publisher.judge(files)) if files else []
+    if servers is None:
+        failure, problem = NOT_PUBLISHED if publisher else NOT_PUBLISHING
+        body["problems"].append(problem)
+        return JSONResponse(body | {"accepted": False}, status if is_refused else failure)
+    is_accepted = not is_refused and {each["status"] for each in servers} == {"accepted"}
+    return JSONResponse(body | {"servers": servers, "accepted": is_accepted}, status)
+
+
+def _subjects(receipt: Receipt) -> list[Subject]:
+    files = receipt.files if isinstance(receipt, _ArchiveReceipt) else [receipt]
+    return [each.subject for each in files if each.subject]
+
+
+def _shown(receipt: Receipt) -> Record:
+    return asdict(receipt, dict_factory=lambda pairs: {k: v for k, v in pairs if k != "subject"})
+
+
+def _flag(query: Mapping[str, str], name: str) -> bool:
+    value = query.get(name, "false").lower()
+    if value not in ("true", "false"):
+        raise UsageError(f"{name} must be true or false.")
+    return value == "true"
+
+
 def _sending(query: Mapping[str, str], is_saib_route: bool) -> Sending:
     host = check_host(query.get("host"))
     labels = check_labels(*map(query.get, Labels.__struct_fields__))
     if is_saib_route:
         return Sending("http", host, labels, keeps_unread=False)
-    attach = query.get("attach", "false").lower()
-    if attach not in ("true", "false"):
-        raise UsageError("attach must be true or false.")
-    return Sending("http", host, labels, check_tested_at(query.get("tested_at")), attach == "true")
+    attach = _flag(query, "attach")
+    return Sending("http", host, labels, check_tested_at(query.get("tested_at")), attach)
 
 
 def _is_authorised(header: str, token: str) -> bool:
