@@ -26,6 +26,7 @@ from tests.benchmarks import (
     programs,
     serving,
     signing,
+    verdict,
 )
 from tests.benchmarks.measure import LONG_ROUNDS, Cost, in_turns, measure
 from tests.support.dagster_runs import history, last_materialization
@@ -43,10 +44,10 @@ QUERY_ROUNDS = 15
 
 def report(work, cost, baseline, baseline_cost, target):
     ratio = cost.wall_s / baseline_cost.wall_s
-    verdict = f"{target}{', missed' * (ratio > target)}" if target else "-"
+    judged = f"{target}{', missed' * (ratio > target)}" if target else "-"
     print(
         f"| {work} | {cost.wall_s:.2f} | {baseline} | {baseline_cost.wall_s:.2f} | {ratio:.2f}"
-        f" | {verdict} | {cost.peak_mb:,.0f} |".replace("nan", "-"),
+        f" | {judged} | {cost.peak_mb:,.0f} |".replace("nan", "-"),
         flush=True,
     )
 
@@ -229,6 +230,7 @@ def main():
             "mlperf": lambda: mlperf(folder, sample()),
             "fleet": lambda: fleet(folder, sample()),
             "gate": lambda: report(*gate.run(folder)),
+            "verdict": lambda: [report(*verdict.run(folder, *size)) for size in verdict.SIZES],
             "captures": lambda: report(*captures.run(folder)),
             "archives": lambda: report(*cluster.archives(folder)),
             "kernel": lambda: report(*cluster.kernel_log(folder)),

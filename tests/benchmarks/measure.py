@@ -24,24 +24,35 @@ class Cost:
 
 def measure(*command, env=None):
     started = time.perf_counter()
-    with subprocess.Popen(
-        list(map(str, command)),
-        env=os.environ | (env or {}),
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        text=True,
-    ) as process:
-        totals_bytes, ended = [], threading.Event()
-        watcher = threading.Thread(target=_watch, args=[process.pid, totals_bytes, ended])
-        watcher.start()
+    with (
+        subprocess.Popen(
+            list(map(str, command)),
+            env=os.environ | (env or {}),
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+        ) as process,
+        watch_memory(process.pid) as totals_bytes,
+    ):
         said = process.stderr.read()
         _, status, usage = os.wait4(process.pid, 0)
         wall_s = time.perf_counter() - started
-        ended.set()
-        watcher.join()
     if status:
         raise SystemExit(f"{command} failed:\n{said}")
     return Cost(wall_s, usage.ru_utime + usage.ru_stime, max(totals_bytes, default=0) / 1e6)
+
+
+@contextlib.contextmanager
+def watch_memory(process_id):
+    """Yields a growing list of the memory of the process and its children."""
+    totals_bytes, ended = [], threading.Event()
+    watcher = threading.Thread(target=_watch, args=[process_id, totals_bytes, ended])
+    watcher.start()
+    try:
+        yield totals_bytes
+    finally:
+        ended.set()
+        watcher.join()
 
 
 def _watch(process_id, totals_bytes, ended):
