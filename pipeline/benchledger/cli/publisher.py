@@ -165,7 +165,11 @@ class _Builder:
 
     def kill(self) -> None:
         with contextlib.suppress(ProcessLookupError, BrokenPipeError), self.process:
-            os.killpg(self.process.pid, signal.SIGKILL)
+            try:
+                # Python's resource tracker outlives this signal, and frees dbt's semaphores.
+                os.killpg(self.process.pid, signal.SIGTERM)
+            finally:
+                self.process.kill()
 
     def _read(self) -> bytes:
         assert self.process.stdout
