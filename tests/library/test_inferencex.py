@@ -60,6 +60,7 @@ def test_a_response_is_its_own_revision_and_is_recorded_when_it_changes(bare, up
         ({"rows": GOOD}, "not an array"),
         ([row(4), 7, row(8, date="soon")], "only 1 of its 3 rows can be read; row 2"),
         ([_without("disagg", each) for each in GOOD], "`disagg`"),
+        ([row(metrics={"median_tpot": 20})], "cannot be in seconds"),
         ([row(isl=None)], "neither `isl` nor"),
         ([*map(agentic, (1, 2, 3)), _renamed_metric(4)], "row 4: tput_per_gpu"),
     ],
@@ -91,6 +92,7 @@ def test_a_mirror_s_password_is_stored_nowhere(bare, upstream):
 
 def test_a_bad_row_is_named_and_new_keys_are_harmless(bare):
     news = row(metrics={"new": {"a": [1]}, "std_intvty": float("inf")}, id="7", workers=None)
+    news |= {"conc": "16", "decode_tp": 8.0}
     [receipt] = bare.store([news, row(metrics={"median_tpot": 0}), agentic() | {"metrics": {}}])
     assert (receipt.kind, receipt.contents) == ("InferenceX response", "2 rows")
     assert receipt.problems == ["row 2: median_tpot: the value is missing or 0"]

@@ -133,7 +133,7 @@ def parse_rows(stated: Any) -> Parsed:
 
 
 def _row(stated: Any) -> Row:
-    row = msgspec.structs.asdict(msgspec.convert(stated, _Row))
+    row = msgspec.structs.asdict(msgspec.convert(stated, _Row, strict=False))
     row |= msgspec.structs.asdict(row.pop("metrics"))
     row |= {key: row[key].strip().lower() or None for key in _KEYS if row[key] is not None}
     row["has_full_response_itl"] = any(
@@ -143,4 +143,7 @@ def _row(stated: Any) -> Row:
         raise ValueError("it has neither `isl` nor a `benchmark_type`")
     if row["isl"] and (lacking := [name for name in _NEEDED_WITH_LENGTHS if not row[name]]):
         raise ValueError(f"{lacking[0]}: the value is missing or 0")
+    # No row states its units, and no benchmark waits three seconds for each token.
+    if row["isl"] and row["median_tpot"] >= 3:
+        raise ValueError("median_tpot: the value cannot be in seconds")
     return row
