@@ -85,7 +85,7 @@ def test_those_who_wait_are_told_of_a_failure_a_kill_and_a_stop(blank):
 
         with blank.lock("build"):
             waiting = pool.submit(post, url, healthy_report("killed"))
-            wait_for(lambda: list(blank.state.glob("alive_*")))
+            wait_for((blank.staged / ".gpu_tests.draft").exists)  # the run waits for the lock
             server.children()[0].kill()
             assert is_told(waiting.result())
         blank.settings.write_text("[gpu")
