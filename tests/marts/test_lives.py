@@ -3,8 +3,11 @@
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from benchledger.answers.accepting.verdicts import verdicts
 from benchledger.answers.operating.status_changes import notify_of_status_changes
 from benchledger.core.settings import load_settings
+from benchledger.ingest.uploads.sending import Subject
+from benchledger.warehouse.published import open_warehouse
 from tests.support.lives import cards, lives_fixture  # noqa: F401
 from tests.support.needs import shared
 
@@ -159,6 +162,12 @@ def test_a_pass_expires_in_the_gate_the_report_and_the_webhook(lives, tmp_path, 
     }
     assert (changes["sold"]["new_status"], changes["waived-old"]["new_status"]) == ("retired", None)
     assert "steady" not in changes
+
+
+def test_a_sender_is_told_that_a_pass_has_expired(lives):
+    with open_warehouse(lives[1]) as warehouse:
+        [answer] = verdicts(warehouse, [[Subject("", "stale", ())]])
+    assert answer == [{"host": "stale", "status": "untested", "reasons": ["retest_due"]}]
 
 
 def test_a_status_chooses_what_is_shown_and_not_what_is_judged(lives):

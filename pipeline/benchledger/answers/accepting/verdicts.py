@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Collection, Sequence
 
+from benchledger.answers.accepting.fleet import AS_OF_NOW
 from benchledger.core.connection import Record, Warehouse
 from benchledger.core.grouping import grouped
 from benchledger.ingest.uploads.sending import Subject
@@ -40,12 +41,12 @@ def verdicts(warehouse: Warehouse, uploads: Sequence[Sequence[Subject]]) -> list
 def _statuses(warehouse: Warehouse, names: Collection[str]) -> dict[str, Record]:
     """Rules' names stand for the reasons, whose words may quote an order or another server."""
     servers = warehouse.records(
-        """
+        f"""
         select
             server_name as host,
             status,
             list_sort(list_distinct([each.rule for each in objections])) as reasons
-        from gate() where server_name in (select unnest($names::varchar[]))
+        from gate({AS_OF_NOW}) where server_name in (select unnest($names::varchar[]))
         """,
         {"names": list(names)},
     )
