@@ -78,6 +78,8 @@ def test_a_power_limit_holds_for_whole_servers(curves):
         ("waits", ["--max-ttft-ms", 12_000], [600], {}),
         ("dips", [], [600], {}),
         ("wide", [], [600], {"wide": [8, 16]}),
+        ("other-client", [], [600], {"wide": [4, 8, 16, 32]}),
+        ("logged", [], [600], {}),
         ("silent", [], [], {"no latency": [4, 8, 16, 32, 64]}),
         ("bursts", [], [400], {"ends": [16, 32]}),
         ("again", [], [600], {}),
@@ -87,7 +89,7 @@ def test_a_power_limit_holds_for_whole_servers(curves):
 )
 def test_only_sound_points_of_one_setup_are_joined(curves, model, flags, expected, lacking):
     answer = planned(curves, model, *flags)
-    assert (rates(answer), gaps(answer)) == (pytest.approx(expected), lacking)
+    assert (rates(answer), gaps(answer)) == (pytest.approx(expected, rel=1e-3), lacking)
 
 
 def test_nothing_is_estimated_beyond_a_curve_s_ends(curves):

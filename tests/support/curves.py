@@ -1,5 +1,7 @@
 """A home with sweeps of made-up models, and one memo that is worked by hand below."""
 
+import json
+
 import pytest
 
 from benchledger.core.settings import load_settings
@@ -10,7 +12,7 @@ from tests.support.purchase import B200, H200
 from tests.support.rents import day_of, offer
 from tests.support.repos import Repo
 from tests.support.rounds import MI355X
-from tests.support.serving import keep, lines, vllm_run
+from tests.support.serving import console, keep, lines, sglang_run, vllm_run
 
 NEED = ("heron-70b", "8192/1024", 20_000)
 TERMS = {"spare_pct": 10, "years": 3, "usd_per_kwh": 0.1, "utilization_pct": 70}
@@ -85,6 +87,14 @@ def _fill(site, folder):
         sweep("waits", {16: (37.5, 900)}, median_ttft_ms=11_000),
         sweep("dips", {8: (62.5, 400), 12: (45, 300), 16: (37.5, 900)}),
         sweep("wide", {4: (62.5, 400), 32: (37.5, 900)}),
+        lines(
+            *(
+                sglang_run(rate, cap=cap, model="other-client", lengths=(8192, 1024), tpot_ms=ms)
+                for cap, rate, ms in ((4, 400, 16), (32, 900, 1000 / 37.5))
+            )
+        ),
+        sweep("logged", {8: (62.5, 400)}),
+        console(json.loads(sweep("logged", {16: (37.5, 900)}))),
         sweep("silent", usual, median_ttft_ms=0, median_tpot_ms=0),
         sweep("bursts", {8: (62.5, 400)}),
         sweep("bursts", {16: (55, 5000)}, completed=16),

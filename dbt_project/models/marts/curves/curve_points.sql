@@ -1,9 +1,10 @@
+-- vLLM's JSON does not name the dataset, and must still join its console logs.
 with runs as (
     select
         *,
         {{ stable_id(
-            'group_id, accelerator, total_accelerators, tool, dataset, server_version, parallelism,
-            server_quantization, accept_length > 1'
+            "group_id, accelerator, total_accelerators, tool, if(tool = 'vllm', null, dataset),
+            server_version, parallelism, server_quantization, coalesce(accept_length > 1, false)"
         ) }} as curve_id,
         -- A burst promises more than a server can keep up.
         not is_ramped and (not is_burst or bool_and(is_burst) over (partition by curve_id))

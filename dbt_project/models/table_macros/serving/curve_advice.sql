@@ -78,6 +78,8 @@ to_measure as (
                     most_load
                 )
         end as finding,
+        -- The command uses vLLM's client, whose points cannot join those of another.
+        case when software <> 'vllm client' then [faster_load, slower_load] end as ends,
         list_filter(
             case
                 when gap = 'too slow' then [least_load // 4, least_load // 2]
@@ -90,7 +92,8 @@ to_measure as (
                 else [4, 8, 16, 32, 64]
             end,
             lambda load: load > 0
-        ) as loads
+        ) as new_loads,
+        list_sort(list_distinct(list_concat(new_loads, ends))) as loads
     from spoken
     where gap is not null
 ),
