@@ -94,7 +94,7 @@ def _fill(site, folder):
             )
         ),
         sweep("logged", {8: (62.5, 400)}),
-        console(json.loads(sweep("logged", {16: (37.5, 900)}))),
+        console(json.loads(sweep("logged", {16: (37.5, 900.5)}))),
         sweep("silent", usual, median_ttft_ms=0, median_tpot_ms=0),
         sweep("bursts", {8: (62.5, 400)}),
         sweep("bursts", {16: (55, 5000)}, completed=16),
