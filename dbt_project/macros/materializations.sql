@@ -2,19 +2,32 @@
    `table` and `view` build a copy and rename it, which is slower. Use those for hooks, indexes or
    constraints. #}
 {% macro replace_relation(kind) %}
-    {% set is_enforced = config.get('contract').enforced %}
-    {% if is_enforced %}{% do assert_columns_equivalent(sql) %}{% endif %}
     {% call statement('main', auto_begin=false) -%}
         create or replace {{ kind }} {{ this }} as
-        {% if is_enforced -%}
-            select "{{ model.columns | join('", "') }}" from ({{ sql }}
-            )
+        {% if config.get('contract').enforced -%}
+            {% set names = '"' ~ model.columns | join('", "') ~ '"' -%}
+            select {{ names }}, * exclude ({{ names }}) from ({{ sql }}
+            );
+            {{ enforce_contract() }}
         {%- else -%}
             {{ sql }}
         {%- endif %}
     {%- endcall %}
     {{ return({'relations': [this.incorporate(type=kind)]}) }}
 {% endmacro %}
+
+{# On what was built. dbt's own check comes first, and so has every query planned twice. #}
+{% macro enforce_contract() -%}
+    select error('{{ this.identifier }} breaks its contract: ' || string_agg(
+        column_name || coalesce(format(' is {}, not {}', column_type, promised), ' is not in it'), '; '
+    ))
+    from (describe {{ this }})
+    positional join (select unnest([
+        typeof(null::{{ model.columns.values() | join('), typeof(null::', 'data_type') }})
+    ]) as promised)
+    where column_type is distinct from promised
+    having count(*) > 0
+{%- endmacro %}
 
 {% materialization quick_table, adapter='duckdb' %}
     {{ return(replace_relation('table')) }}

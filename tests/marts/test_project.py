@@ -55,6 +55,35 @@ def test_every_published_table_has_a_contract_and_every_mart_a_data_test(nodes):
     assert [each["name"] for each in marts if each["unique_id"] not in tested] == []
 
 
+def test_a_table_that_breaks_its_contract_fails_the_build(bare, tmp_path):
+    queries = {
+        "kept": "['x'] as b, 1 as a",
+        "retyped": "1.5::double as a, ['x'] as b",
+        "wider": "1 as a, ['x'] as b, 2 as c",
+        "narrower": "1 as a",
+    }
+    project = tmp_path / "project"
+    shutil.copytree(PROJECT_DIR / "macros", project / "macros")
+    shutil.copy(PROJECT_DIR / "profiles.yml", project)
+    (project / "dbt_project.yml").write_text("{name: contracts, profile: benchledger}")
+    (project / "models").mkdir()
+    columns = [{"name": "a", "data_type": "int"}, {"name": "b", "data_type": "varchar[]"}]
+    config = {"materialized": "quick_table", "contract": {"enforced": True}}
+    for name, query in queries.items():
+        model = {"name": name, "config": config, "columns": columns}
+        (project / f"models/{name}.yml").write_text(json.dumps({"models": [model]}))
+        (project / f"models/{name}.sql").write_text(f"select {query}")
+    bare.draft.mkdir(parents=True)
+    ran = dbt().invoke_own(bare, project, ["run"])
+    said = {name.split(".")[2]: message for name, message in ran.messages.items()}
+    assert [name for name, status in ran.statuses.items() if status != "error"] == [
+        "model.contracts.kept"
+    ]
+    assert "retyped breaks its contract: a is DOUBLE, not INTEGER" in said["retyped"]
+    assert "c is not in it" in said["wider"]
+    assert '"b"' in said["narrower"]
+
+
 def test_no_data_test_reads_a_view_as_a_partial_build_would_skip_it(nodes):
     tested = {name for test in _of_type(nodes, "test") for name in test["depends_on"]["nodes"]}
     assert [name for name in tested if nodes[name]["config"]["materialized"] == "quick_view"] == []
