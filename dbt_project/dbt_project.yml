@@ -7,6 +7,8 @@ flags:
 # Data flows from staging through reference and intermediate to marts, then through the rules to
 # verdicts and table macros. Only the database `warehouse` is published. The UI shows its tables, and
 # the models with `is_step`. It sorts groups by name, so their numbers follow the flow.
+# A model that has no rows without some sources says so with `empty_without`. Until one of them holds
+# something, new GPU tests do not rebuild it.
 seeds:
   +database: scratch
 
@@ -33,7 +35,7 @@ models:
         int_gpu__loads: *step
       loadgen: {int_loadgen__runs: *step}
       mlperf: {int_mlperf__rows: *step, int_mlperf__logs: *step}
-      orders: {int_orders__lines: *step}
+      orders: {int_orders__lines: {+meta: {is_step: true, empty_without: [orders]}}}
       saib: {int_saib__llm_sightings: *step}
       serving: {int_serving__runs: *step}
       training: {int_training__runs: *step}
@@ -47,8 +49,8 @@ models:
       inferencex: {+meta: {dagster: {group: 6_inferencex}}}
       saib: {+meta: {dagster: {group: 6_saib}}}
       gpu: {+meta: {dagster: {group: 6_gpu}}}
-      serving: {+meta: {dagster: {group: 6_own_benchmarks}}}
-      loadgen: {+meta: {dagster: {group: 6_own_benchmarks}}}
+      serving: {+meta: {dagster: {group: 6_own_benchmarks}, empty_without: [serving]}}
+      loadgen: {+meta: {dagster: {group: 6_own_benchmarks}, empty_without: [loadgen, orders]}}
       curves: {+meta: {dagster: {group: 6_rankings}}}
       inputs: {+meta: {dagster: {group: 8_data_quality}}}
       custom:
@@ -62,6 +64,9 @@ models:
     verdicts:
       +contract: {enforced: true}
       +meta: {dagster: {group: 8_verdicts}}
+      order_checks: &of_orders {+meta: {empty_without: [orders]}}
+      order_progress: *of_orders
+      order_servers: *of_orders
       intermediate:
         +database: scratch
         +contract: {enforced: false}

@@ -1,5 +1,6 @@
 """What a build depends on, and that nothing which was uploaded can stop one."""
 
+import itertools
 import json
 import random
 import re
@@ -17,7 +18,8 @@ from benchledger.sources import SOURCES
 from benchledger.warehouse.builds import publish, unpublished_entries
 from benchledger.warehouse.column_lineage import load_column_lineage
 from benchledger.warehouse.drafts import build_draft
-from tests.support import inferencex, repos, training
+from tests.support import inferencex, repos, serving, training, year
+from tests.support.deliveries import order
 from tests.support.evidence import every_upload
 from tests.support.homes import Site
 from tests.support.rents import day_of, offer
@@ -102,6 +104,51 @@ def test_any_sequence_of_partial_builds_equals_a_full_one(everything, tmp_path):
     draft = site.publish()
     assert draft.built == draft.nodes.keys()
     assert site.marts() == partial
+
+
+def test_a_gpu_test_builds_nothing_of_sources_that_are_empty(blank):
+    blank.store(healthy_report("alone"))
+    built = " ".join(name.split(".")[2] for name in blank.publish().built)
+    assert "gpu_servers_key" in built
+    assert not re.search("order|serving|loadgen|curve", built)
+
+
+@pytest.mark.slow
+def test_a_seeded_life_of_a_fleet_equals_a_build_from_nothing(blank):
+    chance, months = random.Random(SEED), itertools.count(1)
+
+    def test(number, name=None):
+        own = year.host_name(number)
+        logs = year.monthly_logs(number, next(months)).values()
+        blank.store(*(log.replace(own, name or own) for log in logs), host=name or own)
+
+    def withdraw():
+        [report] = chance.choice(blank.rows("select report_id from gpu_reports order by 1"))
+        retract(blank, [report], "a test", undo=False)
+
+    # Each source arrives before the server that it names, which must then reach its tables.
+    arrivals = [
+        lambda host: blank.store(order(host)),
+        lambda host: blank.store(serving.vllm_run(), host=host),
+        lambda host: blank.store(serving.summary(serving.loadgen_run()), host=host),
+    ]
+    changes = [
+        withdraw,
+        lambda: test(0, "renamed"),
+        lambda: blank.configure(gpu={"behind_warn_pct": 0.5}),
+    ]
+    chance.shuffle(arrivals)
+    chance.shuffle(changes)
+    test(0)
+    for number, (arrive, change) in enumerate(zip(arrivals, changes, strict=True), 1):
+        arrive(year.host_name(number))
+        blank.publish()
+        test(number)
+        change()
+        assert len((draft := blank.publish()).built) < len(draft.nodes)
+        partial = blank.marts()
+        blank.build_anew()
+        assert blank.marts() == partial
 
 
 def _mutants(data, chance, count):

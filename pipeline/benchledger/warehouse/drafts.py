@@ -1,5 +1,6 @@
 """Builds a draft of the warehouse: what depends on changed sources anew, the rest carried over."""
 
+import functools
 import hashlib
 import logging
 import shutil
@@ -15,7 +16,7 @@ from benchledger.core.files import sha256, write_atomically
 from benchledger.core.home import Home
 from benchledger.core.ledger import utc_now
 from benchledger.core.output import markdown_table
-from benchledger.ingest.staging import UPLOADS_STORE, Store, staged_inputs
+from benchledger.ingest.staging import STORES, UPLOADS_STORE, Store, staged_inputs
 from benchledger.warehouse import builds, contents
 from benchledger.warehouse.catalog import describe_tables, preview
 from benchledger.warehouse.column_lineage import load_column_lineage, save_column_lineage
@@ -28,12 +29,8 @@ log = logging.getLogger(__name__)
 # Unit tests check the SQL, not the night's data: `make test` runs them. With --fail-fast, dbt
 # can crash as it stops its other thread.
 BUILD = ("build", "--exclude-resource-type", "unit_test", "--no-populate-cache")
-# Views and table macros hold no data, so those that are carried over need no rebuilding.
-_KEEP_DEFINITIONS = (
-    "--exclude",
-    "config.materialized:quick_view",
-    "config.materialized:table_macro",
-)
+# They hold no data, so those that are carried over need no rebuilding.
+_DEFINITIONS = ("quick_view", "table_macro")
 NODES = "nodes.json"
 WRITTEN_TO = (
     "Someone wrote to the last warehouse, and this one lacks their changes. Tables that last go"
@@ -97,9 +94,9 @@ def _build_marts(home: Home, inputs: Mapping[str, str], last: builds.Build | Non
             k: n for k, n in _read_nodes(builds.published_folder(home)).items() if k in declared
         }
         changed = [name for name in inputs if inputs[name] != last.inputs.get(name)]
-        if not changed:
+        if not (stale := _stale_models(home, changed)):
             return Draft(nodes, inputs)
-        selection = ["--select", *(f"source:{name}+" for name in changed), *_KEEP_DEFINITIONS]
+        selection = ["--select", *stale]
         log.info("Building and testing what depends on %s, with dbt", ", ".join(changed))
     else:
         log.info("Building and testing the marts with dbt")
@@ -108,6 +105,30 @@ def _build_marts(home: Home, inputs: Mapping[str, str], last: builds.Build | Non
     if ran.error:
         return Draft(built, inputs, built.keys(), f"dbt failed: {ran.error}", ran.blames_a_node)
     return Draft(nodes | built, inputs, built.keys())
+
+
+def _stale_models(home: Home, changed: Collection[str]) -> list[str]:
+    """Those downstream of the changed stores. A model that is `empty_without` some stores stays as
+    it is while they stay empty, and so gives no cause to build another."""
+    manifest = load_manifest(home)
+    states = {name: Store(home, name).state() for name in STORES if name not in changed}
+    empty = {name for name, state in states.items() if state and not any(state.row_counts.values())}
+
+    @functools.cache
+    def is_stale(name: str) -> bool:
+        if source := manifest["sources"].get(name):
+            return source["source_name"] in changed
+        needed = manifest["nodes"][name]["config"]["meta"].get("empty_without")
+        return not (needed and empty >= {*needed}) and any(
+            map(is_stale, manifest["parent_map"][name])
+        )
+
+    return [
+        node["name"]
+        for name, node in manifest["nodes"].items()
+        if node["resource_type"] == "model" and node["config"]["materialized"] not in _DEFINITIONS
+        if is_stale(name)
+    ]
 
 
 def _read_nodes(folder: Path) -> dict[str, Node]:
