@@ -7,7 +7,8 @@ benchledger:
       path: dbt/draft/warehouse.duckdb
       threads: 2  # DuckDB plans and runs one model while dbt renders the next
       attach:
-        - {path: dbt/draft/scratch.duckdb, alias: scratch}
+        # Its tables are the long ones, which are written twice as fast in larger blocks.
+        - {path: dbt/draft/scratch.duckdb, alias: scratch, options: {block_size: 131072}}
       config_options:
         autoinstall_known_extensions: false
         default_block_size: 32768  # at the default, small tables make a build ten times as large

@@ -123,6 +123,8 @@ identities as (
     select
         sightings.report_id,
         sightings.index,
+        sightings.gpu_index,
+        sightings.serial,
         sightings.server_name,
         sightings.card_id is not null as names_its_card,
         coalesce(sightings.card_id, case when matches.is_best_match then matches.matched_id end)
@@ -140,8 +142,8 @@ identities as (
 
 select
     devices.* exclude (
-        sha256, name, status, stated_uuid, real_uuid, is_known_by_serial, gpu_clock_lock_mhz,
-        memory_clock_lock_mhz, gpu_clock_lock_status, mixed_efficiency, {{ limits | join(', ') }},
+        sha256, name, status, gpu_clock_lock_mhz, memory_clock_lock_mhz, gpu_clock_lock_status,
+        mixed_efficiency, {{ limits | join(', ') }},
         {{ scores | join('_score, ') }}_score
     ),
     identities.* exclude (report_id, index, card_uuid),
@@ -160,7 +162,7 @@ select
     devices.{{ score }}_score as reported_{{ score }}_score,
     {%- endfor %}
     identities.card_uuid is not null as is_identified
-from {{ ref('stg_gpu_tests__devices') }} as devices
+from {{ ref('stg_gpu_tests__device_readings') }} as devices
 inner join identities using (report_id, index)
 left join inherited using (report_id)
 left join {{ ref('int_gpu__chips') }} as chips using (report_id, index)

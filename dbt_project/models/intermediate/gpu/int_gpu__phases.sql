@@ -2,6 +2,7 @@
 
 select
     phases.report_id,
+    phases.index,
     devices.gpu_uuid,
     phases.phase,
     phases.is_precision,

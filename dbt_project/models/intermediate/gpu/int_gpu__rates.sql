@@ -1,8 +1,7 @@
-{{ config(materialized='quick_view') }}
-
 with gpus as (
     select
         devices.report_id,
+        devices.index,
         devices.gpu_uuid,
         devices.gpu_id,
         reports.report_number,
@@ -41,10 +40,10 @@ with gpus as (
 )
 
 select
-    gpus.*,
+    gpus.* exclude (index),
     phases.phase as precision,
     phases.peak_precision,
     phases.tops
 from {{ ref('int_gpu__phases') }} as phases
-inner join gpus using (report_id, gpu_uuid)
+inner join gpus using (report_id, index)
 where phases.is_precision and phases.tops is not null

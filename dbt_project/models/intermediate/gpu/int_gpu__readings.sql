@@ -10,6 +10,11 @@ with phases as (
         max(tops) filter (is_precision) as best_tops
     from {{ ref('int_gpu__phases') }}
     group by all
+),
+
+virtual_gpus as (
+    select distinct gpu_id from {{ ref('int_gpu__devices') }}
+    where published_accelerator like '% VF'
 )
 
 select
@@ -35,8 +40,7 @@ select
         when is_desktop_card and inventory.is_ecc_enabled is not true
             then 'this card runs without ECC'
         when inventory.is_ecc_enabled is false then 'ECC is off'
-        when bool_or(devices.published_accelerator like '% VF') over (partition by devices.gpu_id)
-            then 'only the host of a virtual GPU sees its errors'
+        when virtual_gpus.gpu_id is not null then 'only the host of a virtual GPU sees its errors'
     end as why_no_ecc,
     -- Rows are remapped after errors, which are counted with MIG too.
     coalesce(why_no_ecc, case when inventory.is_mig_enabled then 'MIG is on' end) as why_no_repairs,
@@ -66,4 +70,5 @@ left join {{ ref('seed_gpu_tools') }} as tools on reports.tool = tools.tool
 left join {{ ref('accelerators') }} as specs on devices.accelerator = specs.accelerator
 left join {{ ref('stg_gpu_tests__inventory') }} as inventory using (report_id, index)
 left join {{ ref('int_gpu__copies') }} as copies using (report_id)
+left join virtual_gpus using (gpu_id)
 left join phases using (report_id, gpu_uuid)

@@ -1,1 +1,1 @@
-select * exclude (peak_precision) from {{ ref('int_gpu__phases') }}
+select * exclude (index, peak_precision) from {{ ref('int_gpu__phases') }}

@@ -55,7 +55,9 @@ models:
     description: One row per waiver and finding that it covers.
 
   - name: stg_gpu_tests__devices
-    description: One row per test and GPU.
+    description: One row per test and GPU, with what identifies it.
+  - name: stg_gpu_tests__device_readings
+    description: One row per test and GPU, with all else that was read of it.
 
   - name: stg_gpu_tests__phases
     description: One row per test and phase of a GPU.

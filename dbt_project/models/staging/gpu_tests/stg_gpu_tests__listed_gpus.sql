@@ -12,7 +12,11 @@ with devices as (
 
 -- Placeholders collide between servers, so none may identify a card.
 select
-    * exclude (uuid, uuid_body, serial, is_index_known, is_known_by_serial),
+    sha256,
+    report_id,
+    index,
+    name,
+    pci_device_id,
     case when is_index_known is not false then index end as gpu_index,
     uuid as stated_uuid,
     case

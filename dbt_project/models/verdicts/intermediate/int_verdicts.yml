@@ -1,4 +1,10 @@
 models:
+  - name: int_gpu__answers
+    description: The rows of all models in `rules/` that have an outcome.
+
+  - name: int_gpu__unanswered
+    description: One row per GPU in a report and rule that its tool must answer, and does not.
+
   - name: int_gpu__judgements
     description: The rows of all rules. One with a report judges that test, and any other the present.
 
