@@ -7,10 +7,11 @@ benchledger:
       path: dbt/draft/warehouse.duckdb
       threads: 2  # DuckDB plans and runs one model while dbt renders the next
       attach:
-        # Its tables are the long ones, which are written twice as fast in larger blocks.
-        - {path: dbt/draft/scratch.duckdb, alias: scratch, options: {block_size: 131072}}
+        - {path: dbt/draft/scratch.duckdb, alias: scratch, options: {block_size: 262144}}
       config_options:
         autoinstall_known_extensions: false
-        default_block_size: 32768  # at the default, small tables make a build ten times as large
-        memory_limit: 1GB  # beyond it, DuckDB spills to disk
+        # Half the default, which wastes room on small tables. Less makes long ones slow to write.
+        default_block_size: 131072
+        max_vacuum_tasks: 0  # no row is ever deleted, so it would only write a table a second time
+        memory_limit: 700MB  # beyond it, DuckDB spills to disk
         storage_compatibility_version: v1.4.0  # the default opens in no older client

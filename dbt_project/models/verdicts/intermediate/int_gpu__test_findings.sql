@@ -24,8 +24,9 @@ with judgements as (
         timeline.shows_other_chip
     from {{ ref('int_gpu__judgements') }} as judgements
     inner join {{ ref('int_gpu__timeline') }} as timeline using (report_id)
-    where judgements.rule in (
-        select tripped.rule from {{ ref('int_gpu__judgements') }} as tripped
+    where (judgements.rule, coalesce(judgements.gpu_id, '')) in (
+        select (tripped.rule, coalesce(tripped.gpu_id, ''))
+        from {{ ref('int_gpu__judgements') }} as tripped
         where tripped.outcome <> 'pass' and tripped.report_id is not null
     ) and (
         -- A server given only with --host could be any of the log's nodes, so it is included.
