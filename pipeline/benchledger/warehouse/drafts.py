@@ -29,8 +29,8 @@ log = logging.getLogger(__name__)
 # Unit tests check the SQL, not the night's data: `make test` runs them. With --fail-fast, dbt
 # can crash as it stops its other thread.
 BUILD = ("build", "--exclude-resource-type", "unit_test", "--no-populate-cache")
-# They hold no data, so those that are carried over need no rebuilding.
-_DEFINITIONS = ("quick_view", "table_macro")
+# Views and table macros hold no data, so those that are carried over need no rebuilding.
+_DEFINITIONS = ("config.materialized:quick_view", "config.materialized:table_macro")
 NODES = "nodes.json"
 WRITTEN_TO = (
     "Someone wrote to the last warehouse, and this one lacks their changes. Tables that last go"
@@ -94,9 +94,9 @@ def _build_marts(home: Home, inputs: Mapping[str, str], last: builds.Build | Non
             k: n for k, n in _read_nodes(builds.published_folder(home)).items() if k in declared
         }
         changed = [name for name in inputs if inputs[name] != last.inputs.get(name)]
-        if not (stale := _stale_models(home, changed)):
+        if not changed:
             return Draft(nodes, inputs)
-        selection = ["--select", *stale]
+        selection = _selection(home, changed)
         log.info("Building and testing what depends on %s, with dbt", ", ".join(changed))
     else:
         log.info("Building and testing the marts with dbt")
@@ -107,28 +107,34 @@ def _build_marts(home: Home, inputs: Mapping[str, str], last: builds.Build | Non
     return Draft(nodes | built, inputs, built.keys())
 
 
-def _stale_models(home: Home, changed: Collection[str]) -> list[str]:
-    """Those downstream of the changed stores. A model that is `empty_without` some stores stays as
-    it is while they stay empty, and so gives no cause to build another."""
+def _selection(home: Home, changed: Collection[str]) -> list[str]:
+    """What is downstream of the changed stores. A model that is `empty_without` some stores stays
+    as it is while they stay empty, and so gives no cause to build another."""
     manifest = load_manifest(home)
+    nodes, parents = manifest["nodes"], manifest["parent_map"]
     states = {name: Store(home, name).state() for name in STORES if name not in changed}
-    empty = {name for name, state in states.items() if state and not any(state.row_counts.values())}
+    empty = frozenset(name for name, s in states.items() if s and not any(s.row_counts.values()))
 
     @functools.cache
-    def is_stale(name: str) -> bool:
-        if source := manifest["sources"].get(name):
-            return source["source_name"] in changed
-        needed = manifest["nodes"][name]["config"]["meta"].get("empty_without")
-        return not (needed and empty >= {*needed}) and any(
-            map(is_stale, manifest["parent_map"][name])
-        )
+    def is_reached(name: str, without: frozenset[str]) -> bool:
+        if name not in nodes:
+            return manifest["sources"][name]["source_name"] in changed
+        needed = nodes[name]["config"]["meta"].get("empty_without")
+        stays_empty = needed and without.issuperset(needed)
+        return not stays_empty and any(is_reached(each, without) for each in parents[name])
 
-    return [
+    stale = {name for name in nodes if is_reached(name, empty)}
+    # dbt leaves a test out with any of the models that it reads.
+    stale |= {each for name in stale if name.startswith("test.") for each in parents[name]}
+    # Each name costs dbt a search of the project, so the few that are left out are named.
+    spared = [
         node["name"]
-        for name, node in manifest["nodes"].items()
-        if node["resource_type"] == "model" and node["config"]["materialized"] not in _DEFINITIONS
-        if is_stale(name)
+        for name, node in nodes.items()
+        if name.startswith("model.") and name not in stale and is_reached(name, frozenset())
+        if node["config"]["materialized"] == "quick_table"
     ]
+    sources = [f"source:{name}+" for name in changed]
+    return ["--select", *sources, "--exclude", *_DEFINITIONS, *spared]
 
 
 def _read_nodes(folder: Path) -> dict[str, Node]:
