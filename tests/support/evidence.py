@@ -1,6 +1,6 @@
 """Made-up uploads of every kind, which between them fill every staged column."""
 
-from tests.support import captures, health, inferencex, repos, saib, serving
+from tests.support import captures, generators, health, inferencex, repos, saib, serving
 from tests.support.homes import as_bytes
 
 ORDER = """\
@@ -15,5 +15,6 @@ def every_upload():
         ORDER,
         inferencex.every_column(),
         *(each for of in (captures, health, saib, serving) for each in of.every_column()),
+        *generators.every_column(),
     ]
     return [as_bytes(each) for each in (*files, *repos.every_reference_column().values())]

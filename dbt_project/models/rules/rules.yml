@@ -339,6 +339,7 @@ unit_tests:
   - name: an_unread_file_holds_back_every_server_that_it_may_be_about
     model: rule_rejected_upload
     given:
+      - {input: ref('int_gpu__placements'), rows: []}
       - input: ref('stg_gpu_tests__unread_files')
         format: csv
         rows: |
