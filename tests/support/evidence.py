@@ -16,5 +16,6 @@ def every_upload():
         inferencex.every_column(),
         *(each for of in (captures, health, saib, serving) for each in of.every_column()),
         *generators.every_column(),
+        generators.TRIAL_LOG,
     ]
     return [as_bytes(each) for each in (*files, *repos.every_reference_column().values())]
