@@ -1,5 +1,6 @@
 """Builds a draft of the warehouse: what depends on changed sources anew, the rest carried over."""
 
+import functools
 import hashlib
 import logging
 import shutil
@@ -15,7 +16,7 @@ from benchledger.core.files import sha256, write_atomically
 from benchledger.core.home import Home
 from benchledger.core.ledger import utc_now
 from benchledger.core.output import markdown_table
-from benchledger.ingest.staging import UPLOADS_STORE, Store, staged_inputs
+from benchledger.ingest.staging import STORES, UPLOADS_STORE, Store, staged_inputs
 from benchledger.warehouse import builds, contents
 from benchledger.warehouse.catalog import describe_tables, preview
 from benchledger.warehouse.column_lineage import load_column_lineage, save_column_lineage
@@ -29,11 +30,7 @@ log = logging.getLogger(__name__)
 # can crash as it stops its other thread.
 BUILD = ("build", "--exclude-resource-type", "unit_test", "--no-populate-cache")
 # Views and table macros hold no data, so those that are carried over need no rebuilding.
-_KEEP_DEFINITIONS = (
-    "--exclude",
-    "config.materialized:quick_view",
-    "config.materialized:table_macro",
-)
+_DEFINITIONS = ("config.materialized:quick_view", "config.materialized:table_macro")
 NODES = "nodes.json"
 WRITTEN_TO = (
     "Someone wrote to the last warehouse, and this one lacks their changes. Tables that last go"
@@ -99,7 +96,7 @@ def _build_marts(home: Home, inputs: Mapping[str, str], last: builds.Build | Non
         changed = [name for name in inputs if inputs[name] != last.inputs.get(name)]
         if not changed:
             return Draft(nodes, inputs)
-        selection = ["--select", *(f"source:{name}+" for name in changed), *_KEEP_DEFINITIONS]
+        selection = _selection(home, changed)
         log.info("Building and testing what depends on %s, with dbt", ", ".join(changed))
     else:
         log.info("Building and testing the marts with dbt")
@@ -108,6 +105,36 @@ def _build_marts(home: Home, inputs: Mapping[str, str], last: builds.Build | Non
     if ran.error:
         return Draft(built, inputs, built.keys(), f"dbt failed: {ran.error}", ran.blames_a_node)
     return Draft(nodes | built, inputs, built.keys())
+
+
+def _selection(home: Home, changed: Collection[str]) -> list[str]:
+    """What is downstream of the changed stores. A model that is `empty_without` some stores stays
+    as it is while they stay empty, and so gives no cause to build another."""
+    manifest = load_manifest(home)
+    nodes, parents = manifest["nodes"], manifest["parent_map"]
+    states = {name: Store(home, name).state() for name in STORES if name not in changed}
+    empty = frozenset(name for name, s in states.items() if s and not any(s.row_counts.values()))
+
+    @functools.cache
+    def is_reached(name: str, without: frozenset[str]) -> bool:
+        if name not in nodes:
+            return manifest["sources"][name]["source_name"] in changed
+        needed = nodes[name]["config"]["meta"].get("empty_without")
+        stays_empty = needed and without.issuperset(needed)
+        return not stays_empty and any(is_reached(each, without) for each in parents[name])
+
+    stale = {name for name in nodes if is_reached(name, empty)}
+    # dbt leaves a test out with any of the models that it reads.
+    stale |= {each for name in stale if name.startswith("test.") for each in parents[name]}
+    # Each name costs dbt a search of the project, so the few that are left out are named.
+    spared = [
+        node["name"]
+        for name, node in nodes.items()
+        if name.startswith("model.") and name not in stale and is_reached(name, frozenset())
+        if node["config"]["materialized"] == "quick_table"
+    ]
+    sources = [f"source:{name}+" for name in changed]
+    return ["--select", *sources, "--exclude", *_DEFINITIONS, *spared]
 
 
 def _read_nodes(folder: Path) -> dict[str, Node]:
