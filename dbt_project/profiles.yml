@@ -13,5 +13,6 @@ benchledger:
         # Half the default, which wastes room on small tables. Less makes long ones slow to write.
         default_block_size: 131072
         max_vacuum_tasks: 0  # no row is ever deleted, so it would only write a table a second time
-        memory_limit: 700MB  # beyond it, DuckDB spills to disk
+        memory_limit: 1GB  # beyond it, DuckDB spills to disk
         storage_compatibility_version: v1.4.0  # the default opens in no older client
+        threads: 2  # each needs memory that cannot spill, so one per core can exceed the limit
