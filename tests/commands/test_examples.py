@@ -18,6 +18,7 @@ NAMES = {"node17": "debian", "po-1042": "invented-order"}
 ONLY_PARSED = ("run", "rebuild", "ui", "worker", "serve")
 # Below, or with the evidence that they need: test_loadgen.py and test_cluster_delivery.py.
 TESTED_APART = ("init", "add", "retract", "waive", "explain", "gpus", "loadgen", "sign", "verify")
+TESTED_APART += ("retire",)
 HOMES = {"training": "trained", "changes": "trained"}
 
 
@@ -57,6 +58,11 @@ def test_waive_s_example_names_a_rule(fleet, tmp_path):
         "select min(server_name) from gpu_findings where is_current and rule = ?", rule
     )
     fleet.copy(tmp_path / "home").cli(*example("waive", {"node17": host}))
+
+
+def test_retire_s_example_retires(fleet, tmp_path):
+    site = fleet.copy(tmp_path / "home")
+    assert "Retired hung" in site.cli(*example("retire", {"node17": "hung"})).stderr
 
 
 def test_the_manual_s_python_runs(sample, tmp_path, monkeypatch):

@@ -5,7 +5,7 @@ import dagster as dg
 import duckdb
 import pytest
 
-from benchledger.core.ledger import Entry, Ledger, Revision
+from benchledger.core.ledger import Entry, Ledger, Retirement, Revision
 from benchledger.ingest.staging import Store
 from benchledger.ingest.uploads.journal_tables import Arrival, WaiverRow
 from benchledger.ingest.uploads.unread import UnreadFile
@@ -141,13 +141,19 @@ def test_a_home_of_ledger_format_4_still_opens(blank):
     # The report was attached twice for debian, and the notes retracted for node17.
     held = Store(blank, "gpu_tests").read(UnreadFile)["file_name", "host"].rows()
     assert sorted(held) == [("cut.json", "node19"), ("notes.txt", "node18")]
+    assert blank.rows("select server_name from gpu_servers where status = 'retired'") == [
+        ("node19",)
+    ]
 
 
 def test_a_home_of_ledger_format_3_still_opens(blank):
     shutil.copytree(ROOT / "tests/homes/format_3", blank.root, dirs_exist_ok=True)
     ledger = Ledger(blank.ledger)
     assert ledger.verify() == (6, [])
-    assert {type(each) for each in ledger.entries()} == set(get_args(Entry)) - {Revision}
+    assert {type(each) for each in ledger.entries()} == set(get_args(Entry)) - {
+        Revision,
+        Retirement,
+    }
     blank.publish()
     assert blank.rows("select file_name, hosts from uploads where is_attached") == [
         ("rack.txt", ["node17"])

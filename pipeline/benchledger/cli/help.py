@@ -6,7 +6,7 @@ from typer.core import TyperGroup
 
 JOBS = {
     "Choose what to buy": ("rank", "plan", "training", "serving", "leaderboard"),
-    "Accept a delivery": ("kit", "gpus", "loadgen", "waive", "sign", "verify"),
+    "Accept a delivery": ("kit", "gpus", "loadgen", "waive", "sign", "verify", "retire"),
     "Follow MLPerf's rounds": ("digest", "pairs", "changes"),
     "Bring evidence in": ("add", "template", "serve", "retract"),
     "Query and trace": ("sql", "tables", "explain", "export"),

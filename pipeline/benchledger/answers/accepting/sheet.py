@@ -8,7 +8,7 @@ from benchledger.core.output import terminal_text
 
 _CHECK = {name: name for name in ("outcome", "rule", "observed", "expected")}
 _TESTS = {"id": "evidence_id", "tool": "tool", "tested": "tested", "load s": "load_s"}
-_TESTS |= {"GPUs": "gpus", "least TOPS": "tops", "most °C": "temp_c"}
+_TESTS |= {"GPUs": "gpus", "least TOPS": "tops", "in": "precision", "most °C": "temp_c"}
 _TESTS |= {"all-reduce GB/s": "busbw_gb_per_s"}
 _CARDS = {"GPU": "gpu", "verdict": "verdict", "score": "score", "% of peak": "peak_pct"}
 _CARDS |= {"°C": "temp_c", "MHz": "clock_mhz", "W": "power_w", "UUID": "gpu_uuid"}

@@ -131,6 +131,7 @@ const SHEET_PARTS = {
     figureCell("Load, s", "load_s"),
     figureCell("GPUs", "gpus"),
     figureCell("Least TOPS", "tops"),
+    textColumn("In", "precision"),
     figureCell("Most °C", "temp_c"),
     figureCell("All-reduce, GB/s", "busbw_gb_per_s"),
     evidenceColumn(),
