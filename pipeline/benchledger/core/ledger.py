@@ -12,7 +12,6 @@ import contextlib
 import errno
 import functools
 import os
-import threading
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -248,15 +247,9 @@ def digest_entries(entries: Sequence[Entry]) -> str:
     return sha256(msgspec.json.encode(entries))
 
 
-class _Zstd(threading.local):
-    def __init__(self) -> None:
-        self.compressor = zstandard.ZstdCompressor(level=1)
-        self.decompressor = zstandard.ZstdDecompressor()
-
-
 @dataclass
 class Ledger:
-    """Safe from several processes. Threads may share one for blobs, but not for the journal."""
+    """Safe from several processes; each thread needs its own instance."""
 
     root: Path
     _entries: list[Entry] = field(default_factory=list, init=False, repr=False)
@@ -266,7 +259,8 @@ class Ledger:
     _unsynced: set[str] = field(default_factory=set, init=False, repr=False)
 
     def __post_init__(self) -> None:
-        self._zstd = _Zstd()
+        self._compressor = zstandard.ZstdCompressor(level=1)
+        self._decompressor = zstandard.ZstdDecompressor()
         found = self._format()
         if found is not None and found not in READABLE_FORMATS:
             raise BenchledgerError(
@@ -284,7 +278,7 @@ class Ledger:
         path = self._blob(digest)
         if not os.path.exists(path) or self._damage(digest):
             with self._writing():
-                write_atomically(path, self._zstd.compressor.compress(data), durable=False)
+                write_atomically(path, self._compressor.compress(data), durable=False)
         # Flushing files together is quicker than one at a time, so `append` does it.
         self._unsynced.add(path)
         return digest
@@ -293,7 +287,7 @@ class Ledger:
         path = self._blob(digest)
         try:
             with open(path, "rb", buffering=0) as blob:
-                data = self._zstd.decompressor.decompressobj().decompress(blob.read())
+                data = self._decompressor.decompressobj().decompress(blob.read())
         except (FileNotFoundError, zstandard.ZstdError):
             data = None
         if data is None or sha256(data) != digest:

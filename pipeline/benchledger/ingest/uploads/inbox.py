@@ -9,8 +9,7 @@ import signal
 import stat
 import sys
 import time
-from collections.abc import Container, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -50,8 +49,6 @@ log = logging.getLogger(__name__)
 SETTLE_S = 2.0
 # NFS may refuse leases on any file, so a refusal holds a file back only this long.
 STALLED_COPY_S = 3600
-STORING_THREADS = 2
-THREADS_FROM_BYTES = 20_000
 
 
 class _Seen(msgspec.Struct, array_like=True):
@@ -80,12 +77,11 @@ class Inbox:
                 time.sleep(SETTLE_S)
             ledger, seen, batch = Ledger(self.home.ledger), self._seen(), new_batch()
             entries: list[Arriving] = []
-            results = self._store_all(ledger, waiting, batch)
-            for count, (path, stored) in enumerate(zip(waiting, results, strict=True)):
+            for count, (path, status) in enumerate(waiting.items()):
                 if count and count % 1000 == 0:
                     log.info("Storing the inbox: %d of %d files", count, len(waiting))
-                if stored:
-                    seen[self._key(path)] = _Seen(_version(waiting[path]), stored[0].id)
+                if stored := self._store(ledger, path, status, batch):
+                    seen[self._key(path)] = _Seen(_version(status), stored[0].id)
                     if stored[0].name != printable(self._name(path)):
                         seen[self._key(path)].members = [(each.id, each.host) for each in stored]
                         seen[self._key(path)].names = {each.id: each.name for each in stored}
@@ -151,22 +147,6 @@ class Inbox:
             for path in walk(self.home.inbox, NOT_FOR_THE_INBOX)
             if (status := _status(path)) and _version(status) != versions.get(self._key(path))
         }
-
-    def _store_all(
-        self, ledger: Ledger, files: Mapping[str, os.stat_result], batch: str
-    ) -> Iterator[list[Arriving]]:
-        """Unpacking, hashing and compressing free the interpreter. Small files gain nothing."""
-
-        def store(path: str) -> list[Arriving]:
-            return self._store(ledger, path, files[path], batch)
-
-        if sum(each.st_size for each in files.values()) < len(files) * THREADS_FROM_BYTES:
-            yield from map(store, files)
-            return
-        with ThreadPoolExecutor(STORING_THREADS) as pool:
-            for stored in pool.map(store, files):
-                # Undated files are ordered by these times, so no race may decide them.
-                yield [msgspec.structs.replace(each, at=utc_now()) for each in stored]
 
     def _store(
         self, ledger: Ledger, path: str, status: os.stat_result, batch: str
