@@ -89,6 +89,8 @@ _HEADER_ARGUMENT = re.compile(
     rb"""(?(1)\s*((?:[^'"\\\r\n]|\\.|(?<= )\r?\n)*+)'?"""
     rb"""|(?(2) ?((?:[^"\\\r\n]|\\[^"\n])*+)(?:\\?")?|([^\s"'\\]++)))"""
 )
+_HEADER_WORDS = "header|aiperf"
+_ANY_WORDS = "|".join([*_NAMES, *_SHAPES, _HEADER_WORDS])
 # Where in the bytes the ASCII letters of UTF-16 and UTF-32 are, as PowerShell writes logs.
 _WIDE = (slice(0, None, 2), slice(1, None, 2), slice(0, None, 4), slice(3, None, 4))
 
@@ -105,16 +107,17 @@ def blank_text(data: bytes) -> bytes:
 
 
 @functools.cache
-def _searches() -> list[tuple[Callable[[str], bool], re.Pattern[bytes], bool]]:
+def _finder(words: str) -> Callable[[str], bool]:
     """Nearly every file has none of the words, and pydantic finds that 10 times as fast as `re`."""
     from pydantic_core import SchemaValidator, core_schema  # queries import this through the inbox
 
+    return SchemaValidator(core_schema.str_schema(pattern=words)).isinstance_python
+
+
+@functools.cache
+def _searches() -> list[tuple[Callable[[str], bool], re.Pattern[bytes], bool]]:
     return [
-        (
-            SchemaValidator(core_schema.str_schema(pattern=words)).isinstance_python,
-            re.compile(pattern),
-            patterns is _NAMES,
-        )
+        (_finder(words), re.compile(pattern), patterns is _NAMES)
         for patterns in (_NAMES, _SHAPES)
         for words, pattern in patterns.items()
     ]
@@ -128,6 +131,8 @@ def _secrets(text: bytes) -> Iterator[tuple[int, int]]:
 
 def _matches(text: bytes) -> Iterator[re.Match[bytes]]:
     letters = text.decode("latin-1")
+    if not _finder(_ANY_WORDS)(letters):
+        return
     for has_words, pattern, is_a_name in _searches():
         position = 0 if has_words(letters) else len(text)
         while found := pattern.search(text, position):
@@ -135,7 +140,7 @@ def _matches(text: bytes) -> Iterator[re.Match[bytes]]:
             for value in _values(text, found) if is_a_name else [found]:
                 position = value.end()
                 yield value
-    if b"header" in text or b"aiperf" in text:
+    if _finder(_HEADER_WORDS)(letters):
         yield from _header_values(text)
 
 
