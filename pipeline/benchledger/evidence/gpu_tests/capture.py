@@ -59,14 +59,15 @@ def streams(text: str, opening: re.Pattern[str]) -> list[Stream]:
     source only if more of the lines that `opening` matches carry it than carry none. Other lines
     stay with the line before: a carriage return starts a line, but gets no prefix."""
     text = _without_docker_json(text)
-    openings = Counter(_split(raw)[:2] for raw in _lines(text) if opening.search(raw))
+    lines = list(filter(None, text.split("\n")))
+    openings = Counter(_split(raw)[:2] for raw in filter(opening.search, lines))
     found = {
         source: Stream(label, label if label and not _NO_HOST.fullmatch(label) else None)
         for (source, label), count in openings.items()
         if count > openings[None, None]
     }
     current = next(iter(found.values()), Stream())
-    for raw in _lines(text):
+    for raw in lines:
         source, _, line = _split(raw)
         if source in found:
             current = found[source]
@@ -128,10 +129,6 @@ def rates_id(rates: Sequence[float]) -> str | None:
 
 def text_id(text: str) -> str:
     return report_id("".join(text.split()).encode())
-
-
-def _lines(text: str) -> Iterator[str]:
-    return (line[0] for line in re.finditer(r"[^\n]+", text))
 
 
 @functools.lru_cache(maxsize=1024)  # each tool splits a log again, and servers print the same lines

@@ -49,6 +49,7 @@ log = logging.getLogger(__name__)
 SETTLE_S = 2.0
 # NFS may refuse leases on any file, so a refusal holds a file back only this long.
 STALLED_COPY_S = 3600
+LONG_TO_PARSE_BYTES = 20_000_000
 
 
 class _Seen(msgspec.Struct, array_like=True):
@@ -75,6 +76,10 @@ class Inbox:
             waiting = self._waiting()
             if any(_age_s(status) < SETTLE_S for status in waiting.values()):
                 time.sleep(SETTLE_S)
+            if sum(each.st_size for each in waiting.values()) > LONG_TO_PARSE_BYTES:
+                from benchledger.ingest.parsing import start_helpers  # queries import the inbox
+
+                start_helpers("benchledger.ingest.uploads.recognise")
             ledger, seen, batch = Ledger(self.home.ledger), self._seen(), new_batch()
             entries: list[Arriving] = []
             for count, (path, status) in enumerate(waiting.items()):

@@ -1,5 +1,6 @@
 """What a capture states of one GPU, and what it should state but does not."""
 
+import functools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -27,6 +28,11 @@ _DRAM = re.compile(r"(?i)dram|double.bit")
 _SRAM_KINDS = [re.compile(rf"(?i)volatile/sram.uncorrectable.{each}") for each in ("par", "sec")]
 
 
+@functools.lru_cache(maxsize=1024)  # a fleet's GPUs state mostly the same
+def _read(column: str, *values: str) -> object:
+    return FIELDS[column].read([*values])
+
+
 @dataclass
 class Gpu:
     bus_id: str | None
@@ -47,7 +53,7 @@ class Gpu:
         for path, value in self.values.items():
             if is_value(value):
                 stated.setdefault(_COLUMNS[path], {})[path] = value
-        row = {name: FIELDS[name].read([*values.values()]) for name, values in stated.items()}
+        row = {name: _read(name, *values.values()) for name, values in stated.items()}
         for name in ("volatile_uncorrected", "aggregate_uncorrected"):
             if row.get(name) == 0 and not any(map(_DRAM.search, stated[name])):
                 del row[name]  # the main memory's count is unknown, and so is the total
