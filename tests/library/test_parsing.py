@@ -16,6 +16,7 @@ import pytest
 from benchledger.core.errors import BenchledgerError
 from benchledger.core.ledger import Ledger
 from benchledger.ingest import parsing
+from benchledger.ingest.uploads import inbox
 from benchledger.reading.frames import Parsed
 from tests.support.homes import as_bytes
 from tests.support.processes import running, wait_for
@@ -25,6 +26,7 @@ from tests.support.stand_ins import amd_outputs, nvidia_outputs
 ENDLESS = """
 import itertools, os, loky
 from benchledger.ingest import parsing
+from benchledger.ingest.uploads import inbox
 from benchledger.reading.frames import Parsed
 loky.cpu_count = lambda: 2
 parsing.LONG_S = 0
@@ -115,3 +117,14 @@ def test_a_kill_leaves_no_process():
         assert worker_id in [each.pid for each in children]
         parent.kill()
     wait_for(lambda: all(map(has_ended, children)), timeout_s=60)
+
+
+def test_a_large_inbox_starts_the_helper_that_then_parses(bare, two_cores, monkeypatch):
+    monkeypatch.setattr(inbox, "LONG_TO_PARSE_BYTES", 0)
+    monkeypatch.setattr(inbox, "SETTLE_S", 0)
+    bare.inbox.mkdir(parents=True)
+    (bare.inbox / "a.log").write_text("a")
+    before = set(multiprocessing.active_children())
+    inbox.Inbox(bare).collect()
+    [helper] = set(multiprocessing.active_children()) - before
+    assert helper.pid in parsed_by(200)
