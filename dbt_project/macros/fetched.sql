@@ -32,6 +32,25 @@ from commits
 where summary_sha256 is not null
 {%- endmacro %}
 
+{# Adds `usual_size` to `sizes`, which has a `series`, a `position` in it and a `size`. What is under
+   half of that has lost most of its rows. It is null where the series is too small to tell, or stays
+   that small. #}
+{% macro with_usual_size(sizes) -%}
+{%- set lasting_positions = 4 %}
+{%- set few_rows = 5 %}
+select
+    *,
+    greatest(size, quantile_disc(size, 0.5) over earlier) as earlier_size,
+    count(*) over onward = {{ lasting_positions }}
+    and 2 * max(size) over onward < earlier_size as has_shrunk,
+    case when earlier_size > {{ few_rows }} and not has_shrunk then earlier_size end as usual_size
+from {{ sizes }}
+window
+    in_order as (partition by series order by position),
+    earlier as (in_order rows between 14 preceding and 1 preceding),
+    onward as (in_order rows between current row and {{ lasting_positions - 1 }} following)
+{%- endmacro %}
+
 {# Rows for `rejected_inputs`: what could not be read of the files of each release's latest commit
    and, with `skips_files`, each one's `skipped_as`. #}
 {% macro fetched_rejections(name, skips_files=false) -%}

@@ -42,6 +42,8 @@ CHIPS |= {"gb300": "NVIDIA GB300", "tpu9": "tpu9"}
 
 OLD, NEW = {1: "2026-05-01", 2: "2026-05-01"}, {1: "2026-06-01", 3: "2026-06-01"}
 WITHDRAWN, LATER_THAT_DAY = {1: "2026-06-01"}, NEW | {4: "2026-06-01"}
+MANY = dict.fromkeys(range(1, 11), "2026-06-01")
+FEW = [{load: "2026-06-02"} for load in range(1, 5)]
 # What arrives of a model, as each point's load and day, and the loads that are current after it.
 ARRIVALS = {
     "old-then-new": ([("add", OLD), ("add", NEW)], NEW),
@@ -55,6 +57,10 @@ ARRIVALS = {
     "withdrawn-after-saved": ([("add", NEW), ("fetch", OLD)], OLD),
     "rolled-back": ([("fetch", OLD), ("fetch", NEW), ("fetch", OLD), ("add", NEW)], OLD),
     "dropped": ([("add", OLD), ("fetch", NEW), ("fetch", {})], {}),
+    "lost-most": ([("fetch", MANY), ("fetch", FEW[0])], MANY),
+    "lost-all": ([("fetch", MANY), ("fetch", {})], MANY),
+    "lost-and-found": ([("fetch", MANY), ("fetch", FEW[0]), ("fetch", MANY)], MANY),
+    "shrunk": ([("fetch", each) for each in (MANY, *FEW)], FEW[-1]),
     "retracted": ([("add", OLD), ("retract", NEW)], OLD),
     "misdated": ([("add", {9: "2999-01-01"}), ("add", OLD), ("add", {8: "2999-01-01"})], OLD),
 }
@@ -170,6 +176,13 @@ def test_a_curve_is_one_layout_and_a_doubled_point_counts_at_its_slowest(made_up
 def test_which_response_is_current(made_up, model):
     query = "select concurrency, measured_on::varchar from inferencex_points where model = ?"
     assert sorted(made_up.rows(query, model)) == sorted(ARRIVALS[model][1].items())
+
+
+def test_a_response_that_lost_most_of_its_rows_is_named_while_it_is_the_last(made_up):
+    assert made_up.rows("select file_name, reason from rejected_inputs order by all") == [
+        (f"InferenceX {name}", "it has lost most of its rows: 1 where 10 are usual")
+        for name in ("lost-all", "lost-most")
+    ]
 
 
 def test_explain_leads_to_the_row_the_bytes_and_the_run(made_up):

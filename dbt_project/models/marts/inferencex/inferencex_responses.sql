@@ -10,7 +10,7 @@ with days as (
 
 responses as (
     select
-        arrivals.*,
+        arrivals.* exclude (skipped_as),
         days.model,
         sum(days.points)::bigint as points,
         -- A day's points come in over hours, so their number tells its responses apart.
@@ -19,6 +19,7 @@ responses as (
         ) as newest
     from {{ ref('stg_inferencex__arrivals') }} as arrivals
     inner join days using (sha256)
+    where arrivals.skipped_as is null
     group by all
 ),
 

@@ -1,11 +1,26 @@
+with responses as (
+    select * from {{ ref('stg_inferencex__arrivals') }}
+    where release is not null
+    qualify position = max(position) over (partition by release)
+),
+
+problems as (
+    select * from responses
+    inner join {{ source('inferencex', 'rejections') }} using (sha256)
+    union all by name
+    select
+        *,
+        skipped_as as reason
+    from responses
+    where skipped_as is not null
+)
+
 select
-    'inferencex ' || release || '@' || left(revision, 8) as input_id,
+    'inferencex ' || release || '@' || left(sha256, 8) as input_id,
     'inferencex' as source,
     'InferenceX ' || release as file_name,
     source_row,
     column_name,
     reason,
-    retrieved_at as received_at
-from ({{ fetched_commits('inferencex') }}) as responses
-inner join {{ source('inferencex', 'rejections') }} on responses.revision = sha256
-where is_latest
+    received_at
+from problems

@@ -1,8 +1,5 @@
 {{ config(materialized='quick_table') }}
 
-{%- set lasting_days = 4 %}
-{%- set few_prices = 5 %}
-
 with contents as (
     select
         sha256,
@@ -40,33 +37,26 @@ dated as (
 ),
 
 -- Days are counted by their files, so that a pause of the catalogue hides no loss.
-days as (
+sizes as (
     select
-        listed_on,
-        max(prices) as most_prices,
-        greatest(most_prices, quantile_disc(most_prices, 0.5) over earlier) as usual_prices,
-        count(*) over onward = {{ lasting_days }}
-        and 2 * max(most_prices) over onward < usual_prices as has_market_shrunk
+        release as series,
+        listed_on as position,
+        max(prices) as size
     from dated
     where listed_on is not null and misdating is null
-    group by listed_on
-    window
-        earlier as (order by listed_on rows between 14 preceding and 1 preceding),
-        onward as (order by listed_on rows between current row and {{ lasting_days - 1 }} following)
+    group by all
 )
 
 select
     dated.* exclude (prices, fits_name, misdating),
     case
         when dated.misdating is not null then dated.misdating
-        when
-            2 * dated.prices < days.usual_prices
-            and days.usual_prices > {{ few_prices }}
-            and not days.has_market_shrunk
+        when 2 * dated.prices < days.usual_size
             then format(
                 'it has lost most of its firm offers: {} where {} are usual',
-                dated.prices, days.usual_prices
+                dated.prices, days.usual_size
             )
     end as skipped_as
 from dated
-left join days using (listed_on)
+left join ({{ with_usual_size('sizes') }}) as days
+    on (dated.release, dated.listed_on) = (days.series, days.position)
