@@ -7,8 +7,8 @@ flags:
 # Data flows from staging through reference and intermediate to marts, then through the rules to
 # verdicts and table macros. Only the database `warehouse` is published. The UI shows its tables, and
 # the models with `is_step`. It sorts groups by name, so their numbers follow the flow.
-# A model that has no rows without some sources says so with `empty_without`. Until one of them holds
-# something, new GPU tests do not rebuild it.
+# A model that has no rows without some sources, or tables of them, says so with `empty_without`. Until
+# one of them holds something, new GPU tests do not rebuild it.
 seeds:
   +database: scratch
 
@@ -33,6 +33,7 @@ models:
         int_gpu__compared_rates: *step
         int_gpu__allreduces: *step
         int_gpu__loads: *step
+        int_gpu__retirements: {+meta: {empty_without: [gpu_tests.retirements]}}
       loadgen: {int_loadgen__runs: *step}
       mlperf: {int_mlperf__rows: *step, int_mlperf__logs: *step}
       orders: {int_orders__lines: {+meta: {is_step: true, empty_without: [orders]}}}
@@ -48,11 +49,16 @@ models:
       rentals: {+meta: {dagster: {group: 6_rentals}}}
       inferencex: {+meta: {dagster: {group: 6_inferencex}}}
       saib: {+meta: {dagster: {group: 6_saib}}}
-      gpu: {+meta: {dagster: {group: 6_gpu}}}
+      gpu:
+        +meta: {dagster: {group: 6_gpu}}
+        gpu_dcgm_results: {+meta: {empty_without: [gpu_tests.gpu_dcgm_results]}}
+        gpu_mixed_results: {+meta: {empty_without: [gpu_tests.gpu_mixed_results]}}
       serving: {+meta: {dagster: {group: 6_own_benchmarks}, empty_without: [serving]}}
       loadgen: {+meta: {dagster: {group: 6_own_benchmarks}, empty_without: [loadgen, orders]}}
       curves: {+meta: {dagster: {group: 6_rankings}}}
-      inputs: {+meta: {dagster: {group: 8_data_quality}}}
+      inputs:
+        +meta: {dagster: {group: 8_data_quality}}
+        retractions: &of_retractions {+meta: {empty_without: [uploads.retractions]}}
       custom:
         +materialized: table
         +contract: {enforced: false}
@@ -67,6 +73,8 @@ models:
       order_checks: &of_orders {+meta: {empty_without: [orders]}}
       order_progress: *of_orders
       order_servers: *of_orders
+      gpu_retractions: *of_retractions
+      signoffs: {+meta: {empty_without: [gpu_tests.signoffs]}}
       intermediate:
         +database: scratch
         +contract: {enforced: false}

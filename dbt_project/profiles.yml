@@ -12,7 +12,7 @@ benchledger:
         autoinstall_known_extensions: false
         # Half the default, which wastes room on small tables. Less makes long ones slow to write.
         default_block_size: 131072
-        max_vacuum_tasks: 0  # no row is ever deleted, so it would only write a table a second time
-        memory_limit: 1GB  # beyond it, DuckDB spills to disk
+        disabled_optimizers: projection_pullup  # it takes a third of all planning, and gains nothing
+        memory_limit: "{{ var('memory_limit', '80%') }}"  # beyond it, DuckDB spills to disk
         storage_compatibility_version: v1.4.0  # the default opens in no older client
         threads: 2  # each needs memory that cannot spill, so one per core can exceed the limit

@@ -4,6 +4,69 @@
     case ({{ is_broken }}) when true then '{{ outcome }}' when false then 'pass' end
 {%- endmacro %}
 
+{# The rules whose rows for a test follow from that test's own rows in the tables that
+   int_gpu__test_digests reads. Their answers are kept from one build to the next. #}
+{% macro rules_of_one_test() -%}
+    behind_siblings below_peak configuration corrected_ecc degraded ecc_off fabric_health
+    hardware_slowdown implausible_reading incomplete_report narrow_link no_work remap_failure
+    repair_pending retired_pages sram_threshold tool_failed uncorrected_ecc
+{%- endmacro %}
+
+{# The rows that have an outcome, of the models of `rules`. docs/extending.md describes the columns. #}
+{% macro answers_of(rules) -%}
+with judgements as (
+    select
+        {%- for column in (
+            'rule', 'report_id', 'server_name', 'gpu_id', 'outcome', 'observed', 'expected',
+            'evidence_id', 'order_name', 'series', 'message', 'remedy', 'waived_by', 'tool',
+            'term', 'model_rule'
+        ) %}
+        null::varchar as {{ column }},
+        {%- endfor %}
+        null::boolean as is_lasting,
+        null::boolean as is_of_host,
+        null::bigint as gpus,
+        null::varchar[] as precisions,
+        null::varchar[] as only_hostnames,
+        null::timestamp as tested_at,
+        null::timestamp as received_at
+    where false
+    {%- for rule in rules %}
+    union all by name
+    select
+        *,
+        '{{ rule }}' as model_rule
+    from {{ ref('rule_' ~ rule) }}
+    {%- endfor %}
+)
+
+select
+    coalesce(rule, model_rule) as rule,
+    report_id,
+    case when report_id is null then server_name end as server_name,
+    gpu_id,
+    outcome,
+    observed,
+    expected,
+    case when report_id is null then evidence_id end as evidence_id,
+    order_name,
+    term,
+    series,
+    case when outcome <> 'pass' then message end as message,
+    remedy,
+    waived_by,
+    is_lasting,
+    is_of_host,
+    gpus,
+    precisions,
+    only_hostnames,
+    tool,
+    tested_at,
+    received_at
+from judgements
+where outcome is not null
+{%- endmacro %}
+
 {# The rows of `judged`, where one without an outcome passes if there is a `reason` why the rule does
    not apply to it. Such a pass is a series of its own, so that it ends no finding. #}
 {% macro unless_inapplicable(judged, reason) -%}

@@ -15,6 +15,7 @@ from benchledger.decisions.retract import retract
 from benchledger.ingest.staging import Store
 from benchledger.reading.frames import UNEXPECTED, columns_of, table_name
 from benchledger.sources import SOURCES
+from benchledger.warehouse import drafts
 from benchledger.warehouse.builds import publish, unpublished_entries
 from benchledger.warehouse.column_lineage import load_column_lineage
 from benchledger.warehouse.drafts import build_draft
@@ -110,7 +111,21 @@ def test_a_gpu_test_builds_nothing_of_sources_that_are_empty(blank):
     blank.store(healthy_report("alone"))
     built = " ".join(name.split(".")[2] for name in blank.publish().built)
     assert "gpu_servers_key" in built
-    assert not re.search("order|serving|loadgen|curve", built)
+    assert not re.search("order|serving|loadgen|curve|retraction|retirement|signoff|dcgm", built)
+
+    retract(blank, [blank.one("select report_id from gpu_reports")], "a test", undo=False)
+    blank.publish()
+    assert blank.rows("select reason from retractions") == [("a test",)]
+
+
+def test_a_build_that_runs_out_of_memory_is_given_more(blank, monkeypatch):
+    blank.store(healthy_report("alone"))
+    blank.stage()
+    monkeypatch.setattr(drafts, "MEMORY_LIMITS", ["8MB"])
+    assert "Out of Memory" in build_draft(blank).error
+    monkeypatch.setattr(drafts, "MEMORY_LIMITS", ["8MB", "80%"])
+    blank.publish()
+    assert blank.rows("select server_name from gpu_servers") == [("alone",)]
 
 
 @pytest.mark.slow

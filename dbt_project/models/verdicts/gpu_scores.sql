@@ -1,11 +1,25 @@
-with verdicts as (
+with judgements as not materialized (
+    select * from {{ ref('int_gpu__judgements') }}
+    where report_id is not null and gpu_id is not null and order_name is null
+),
+
+patterns as (
     select
         report_id,
         gpu_id,
-        {{ summary_of_checks() }}
-    from {{ ref('int_gpu__judgements') }}
-    where report_id is not null and gpu_id is not null and order_name is null
+        sum(hash(hash(rule, outcome))) as pattern
+    from judgements
     group by all
+),
+
+-- Most GPUs have the same outcomes, so each pattern of them is summed up once.
+verdicts as (
+    select
+        examples.pattern,
+        {{ summary_of_checks() }}
+    from judgements
+    inner join (select distinct on (pattern) * from patterns) as examples using (report_id, gpu_id)
+    group by examples.pattern
 ),
 
 peaks as (
@@ -52,5 +66,6 @@ select
 from {{ ref('int_gpu__readings') }} as devices
 inner join {{ ref('int_gpu__reports') }} as reports using (report_id)
 inner join {{ ref('int_gpu__scores') }} as scores using (report_id, gpu_uuid)
-left join verdicts using (report_id, gpu_id)
+left join patterns using (report_id, gpu_id)
+left join verdicts using (pattern)
 left join peaks using (report_id, gpu_uuid)

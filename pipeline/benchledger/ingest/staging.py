@@ -91,6 +91,13 @@ def staged_inputs(home: Home) -> dict[str, str]:
     return digests
 
 
+def empty_inputs(home: Home) -> frozenset[str]:
+    """The stores without rows, and the tables without, as `store.table`."""
+    counts = {name: state.row_counts for name in STORES if (state := Store(home, name).state())}
+    tables = (f"{name}.{t}" for name, own in counts.items() for t, rows in own.items() if not rows)
+    return frozenset([*tables, *(name for name, own in counts.items() if not any(own.values()))])
+
+
 @contextlib.contextmanager
 def parsed_parts(
     home: Home, name: str, files: Iterable[tuple[str, bytes, Parser]], count: int

@@ -67,6 +67,8 @@ class Build(msgspec.Struct):
     """The count and digest of the users' entries that it reflects."""
     checksums: dict[str, str]
     """Of its databases: a user may have written to them since."""
+    empty_inputs: frozenset[str] = frozenset()
+    """The staged stores, and their tables as `store.table`, that had no rows."""
 
 
 def read_build(folder: Path) -> Build | None:

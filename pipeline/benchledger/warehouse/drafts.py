@@ -16,10 +16,11 @@ from benchledger.core.files import sha256, write_atomically
 from benchledger.core.home import Home
 from benchledger.core.ledger import utc_now
 from benchledger.core.output import markdown_table
-from benchledger.ingest.staging import STORES, UPLOADS_STORE, Store, staged_inputs
+from benchledger.ingest.staging import UPLOADS_STORE, Store, empty_inputs, staged_inputs
 from benchledger.warehouse import builds, contents
 from benchledger.warehouse.catalog import describe_tables, preview
 from benchledger.warehouse.column_lineage import load_column_lineage, save_column_lineage
+from benchledger.warehouse.dbt_process import OUT_OF_MEMORY
 from benchledger.warehouse.own_project import OwnProject, own_project
 from benchledger.warehouse.own_tables import build_own_tables, drop_tables
 from benchledger.warehouse.project import build_version, dbt, load_manifest, target_dir
@@ -28,7 +29,9 @@ log = logging.getLogger(__name__)
 
 # Unit tests check the SQL, not the night's data: `make test` runs them. With --fail-fast, dbt
 # can crash as it stops its other thread.
-BUILD = ("build", "--exclude-resource-type", "unit_test", "--no-populate-cache")
+BUILD = ("build", "--exclude-resource-type", "unit_test")
+# DuckDB fills what it is given. Not all of its work can spill, so a build that needs more gets it.
+MEMORY_LIMITS = ("600MB", "80%")
 # Views and table macros hold no data, so those that are carried over need no rebuilding.
 _DEFINITIONS = ("config.materialized:quick_view", "config.materialized:table_macro")
 NODES = "nodes.json"
@@ -96,24 +99,26 @@ def _build_marts(home: Home, inputs: Mapping[str, str], last: builds.Build | Non
         changed = [name for name in inputs if inputs[name] != last.inputs.get(name)]
         if not changed:
             return Draft(nodes, inputs)
-        selection = _selection(home, changed)
+        selection = _selection(home, changed, last.empty_inputs & empty_inputs(home))
         log.info("Building and testing what depends on %s, with dbt", ", ".join(changed))
     else:
         log.info("Building and testing the marts with dbt")
-    ran = dbt().invoke(home, target_dir(home), [*BUILD, *selection])
+    for limit in MEMORY_LIMITS:
+        memory = ["--vars", f"memory_limit: {limit}"]
+        ran = dbt().invoke(home, target_dir(home), [*BUILD, *memory, *selection])
+        if OUT_OF_MEMORY not in (ran.error or ""):
+            break
     built = {name: Node(status) for name, status in ran.statuses.items()}
     if ran.error:
         return Draft(built, inputs, built.keys(), f"dbt failed: {ran.error}", ran.blames_a_node)
     return Draft(nodes | built, inputs, built.keys())
 
 
-def _selection(home: Home, changed: Collection[str]) -> list[str]:
-    """What is downstream of the changed stores. A model that is `empty_without` some stores stays
-    as it is while they stay empty, and so gives no cause to build another."""
+def _selection(home: Home, changed: Collection[str], empty: frozenset[str]) -> list[str]:
+    """What is downstream of the changed stores. A model that is `empty_without` some inputs stays
+    as it is while they stay `empty`, and so gives no cause to build another."""
     manifest = load_manifest(home)
     nodes, parents = manifest["nodes"], manifest["parent_map"]
-    states = {name: Store(home, name).state() for name in STORES if name not in changed}
-    empty = frozenset(name for name, s in states.items() if s and not any(s.row_counts.values()))
 
     @functools.cache
     def is_reached(name: str, without: frozenset[str]) -> bool:
@@ -211,5 +216,6 @@ def _finish(
         dict(draft.inputs),
         uploads.journal,
         _checksums(home.draft),
+        empty_inputs(home),
     )
     builds.stamp_draft(home, build)

@@ -4,6 +4,7 @@ It works in the home, since the project names its files relative to that: a home
 """
 
 import gc
+import importlib
 import json
 import os
 import sys
@@ -56,7 +57,8 @@ def _serve() -> None:
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # whatever dbt prints is no reply
     manifest = None
-    import dbt.cli.main  # noqa: F401  # once, for all children
+    for module in ("dbt.cli.main", "dbt.task.build", "dbt_common.clients.agate_helper"):
+        importlib.import_module(module)  # once, for all children
 
     for line in sys.stdin:
         folder, is_parsed_project, *arguments = json.loads(line)

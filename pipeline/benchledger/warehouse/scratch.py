@@ -44,6 +44,7 @@ if __name__ == "__main__":
     print(f"dbt works in {folder}. Delete that folder to start afresh.", file=sys.stderr)
     os.chdir(folder)
     places = dict.fromkeys(("DBT_PROJECT_DIR", "DBT_PROFILES_DIR"), str(PROJECT_DIR))
+    places["DBT_FULL_REFRESH"] = "true"  # or an edited rule would keep its old answers
     places |= {"DBT_TARGET_PATH": str(folder / "target"), "DBT_LOG_PATH": str(folder / "logs")}
     command = [sys.executable, "-P", "-c", "from dbt.cli.main import cli; cli(prog_name='dbt')"]
     os.execve(sys.executable, [*command, *sys.argv[1:]], os.environ | environment() | places)

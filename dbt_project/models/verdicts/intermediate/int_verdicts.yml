@@ -1,4 +1,15 @@
 models:
+  - name: int_gpu__test_digests
+    description: >-
+      One row per test, with a hash of all that the rules of one test read of it. Whatever changes
+      that, such as a rename, a setting or a parser, has the test judged anew.
+
+  - name: int_gpu__kept_answers
+    description: The rows of the rules of one test. Only tests with a new digest are judged.
+
+  - name: int_gpu__fresh_answers
+    description: The rows of the other rules, which every build judges anew.
+
   - name: int_gpu__answers
     description: The rows of all models in `rules/` that have an outcome.
 

@@ -95,6 +95,9 @@ class Inbox:
             self._save(seen)
             return sum(each is not None for each in admitted)
 
+    def holds_collected_files(self) -> bool:
+        return bool(self._seen())
+
     def sweep(self, problems: Mapping[tuple[str, str | None], list[str]]) -> None:
         """Given the staged problems by upload and host: remove clean files, annotate the rest."""
         with self.home.lock("inbox"):

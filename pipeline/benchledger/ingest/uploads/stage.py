@@ -82,6 +82,8 @@ def stage_sources(
 
 def tidy_inbox(home: Home) -> None:
     """Removes the files that need nothing more, and puts their reasons beside the rest."""
+    if not Inbox(home).holds_collected_files():
+        return
     store = Store(home, UPLOADS_STORE)
     reasons = _reasons(store)
     problems: dict[tuple[str, str | None], list[str]] = {}
