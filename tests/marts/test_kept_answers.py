@@ -39,7 +39,9 @@ def test_a_kept_rule_answers_the_same_without_the_other_tests(fleet, tmp_path, m
 
         together = answers()
         for table in ("reports", "compared_rates", "readings"):
-            connection.execute(f"delete from scratch.int_gpu__{table} where hash(report_id) % 2 = 1")
+            connection.execute(
+                f"delete from scratch.int_gpu__{table} where hash(report_id) % 2 = 1"
+            )
         connection.execute(
             "update scratch.int_gpu__reports set report_number = null;"
             " update scratch.int_gpu__compared_rates"

@@ -1,5 +1,7 @@
 """Servers in service: retired, renamed, repaired, drifting and due for a test."""
 
+import re
+
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -147,6 +149,9 @@ def test_a_pass_expires_in_the_gate_the_report_and_the_webhook(lives, tmp_path, 
         "accepted",
     ]
     assert "expired" in lives[1].cli("gpus", "--host", "stale", "--check", status=1).stderr
+    assert re.search(r"^stale .* untested .* retest_due", lives[1].cli("gpus").stdout, re.M)
+    said = [" ".join(site.json("status")["attention"]) for site in lives]
+    assert [bool(re.search("have expired: [^.]*stale", each)) for each in said] == [False, True]
     assert "its tests expired" in lives[1].report.read_text()
     for night in (0, 1):
         site = lives[night].copy(tmp_path / str(night))

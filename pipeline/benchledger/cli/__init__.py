@@ -12,6 +12,7 @@ from benchledger.cli.console import say
 from benchledger.cli.help import CommandsByJob
 from benchledger.core.errors import BenchledgerError
 from benchledger.core.home import Home
+from benchledger.core.output import terminal_text
 
 app = typer.Typer(
     cls=CommandsByJob,
@@ -42,6 +43,8 @@ def main() -> None:
         app()
     except BenchledgerError as error:
         say(str(error))
+        for command in getattr(error, "__notes__", ()):  # to paste, so it is never wrapped
+            print(terminal_text(command), file=sys.stderr)
         sys.exit(error.exit_status)
     except OSError as error:
         say(f"{error.strerror or error}: {error.filename}" if error.filename else str(error))

@@ -159,7 +159,7 @@ def explain(
         str, typer.Argument(metavar="ID", help="Any id, or a card's UUID or serial.")
     ],
     raw: Annotated[bool, typer.Option("--raw", help="Print the original bytes instead.")] = False,
-    file: Annotated[str | None, typer.Option(help="With --raw: which of its files.")] = None,
+    file: Annotated[str | None, typer.Option(help="Print this one of its files.")] = None,
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Trace a result, run, report or price back to its source, or tell a card's life."""
@@ -175,7 +175,9 @@ def explain(
     from benchledger.core.ledger import Ledger
     from benchledger.ingest.sample import Sample
 
-    name = resolve(file or next(iter(chain.files), "original"), chain.files, "stored file")
+    begun = [each for each in chain.files if each.startswith(file or "")]  # ids may be cut short
+    wanted = file if file and len(begun) != 1 else next(iter(begun), "original")
+    name = resolve(wanted, chain.files, "stored file")
     evidence = Sample() if is_sample else Ledger(context.obj.ledger)
     sys.stdout.buffer.write(evidence.read(chain.files[name]))
 

@@ -38,6 +38,8 @@ class Contents(msgspec.Struct):
     rejections: dict[str, str]
     """The first problem of each rejected input, by its id."""
     warning_servers: list[str] = []
+    expiries: dict[str, datetime] = {}
+    """When the tests of each server that passes will have expired, in UTC."""
     unread_uploads: list[str] = []
     """The ids of those of which it holds nothing."""
     concerns: list[str] = []

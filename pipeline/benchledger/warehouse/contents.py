@@ -48,7 +48,8 @@ def read_contents(warehouse: Warehouse) -> Contents:
         return warehouse.rows(query).values
 
     servers = rows(
-        "select server_name, verdict from gpu_servers where retired_at is null order by all"
+        "select server_name, verdict, expires_at from gpu_servers where retired_at is null"
+        " order by all"
     )
     return Contents(
         is_sample=bool(rows("from uploads where is_sample")),
@@ -57,8 +58,9 @@ def read_contents(warehouse: Warehouse) -> Contents:
             for label, table in HEADLINE_TABLES.items()
         },
         releases=_releases(warehouse),
-        failing_servers=[name for name, verdict in servers if verdict == "fail"],
-        warning_servers=[name for name, verdict in servers if verdict == "warn"],
+        failing_servers=[name for name, verdict, _ in servers if verdict == "fail"],
+        warning_servers=[name for name, verdict, _ in servers if verdict == "warn"],
+        expiries={name: end for name, verdict, end in servers if verdict == "pass" and end},
         concerns=[
             line.format(f"{count:,}")
             for source in SOURCES.values()

@@ -10,7 +10,7 @@ from benchledger.answers.view import Block, Heading, View, filled_table, table
 from benchledger.core.connection import Record, Warehouse
 from benchledger.core.grouping import grouped
 from benchledger.core.home import Home
-from benchledger.core.output import name_some, terminal_text
+from benchledger.core.output import counted, name_some, terminal_text
 from benchledger.ingest.uploads.hosts import is_same_host
 
 WORST_FIRST = """
@@ -63,7 +63,8 @@ def unpublished_objections(home: Home) -> list[str]:
 
     objections = []
     if waiting := len(Inbox(home).waiting()) + unpublished_entries(home, with_signoffs=False):
-        objections.append(f"{waiting} uploads are not yet published: run `benchledger run`.")
+        changes = counted(waiting, "upload or decision is", "uploads or decisions are")
+        objections.append(f"{changes} not yet published: run `benchledger run`.")
     if is_outdated(home):
         objections.append("Another version's rules built the warehouse: run `benchledger run`.")
     return objections
@@ -240,8 +241,10 @@ def by_server(rows: list[Record]) -> defaultdict[str, list[Record]]:
 def describe(subject: Record) -> Record:
     """A server or GPU, with the wording that tables show for it."""
     judged, missing = subject["rules_judged"], len(subject["rules_not_judged"])
+    objected = (each["rule"] for each in subject.get("objections", ()))
     return subject | {
         "name": name_of(subject),
+        "reasons": [*subject["rules_tripped"], *(r for r in objected if r == "retest_due")],
         "rules": f"{judged}/{judged + missing}",
         "tested": subject["tested_at"] and subject["tested_at"].date(),
     }
@@ -321,7 +324,7 @@ def _order_blocks(warehouse: Warehouse, order: Record, servers: list[Record]) ->
     differences = [server | lines[server["server_name"]] for server in servers]
     return [
         Heading(terminal_text(f"Order {order['order_name']}{vendor}: {', '.join(counts)}")),
-        table(rows, columns | {"tested": "tested", "reasons": "rules_tripped"} | waived),
+        table(rows, columns | {"tested": "tested", "reasons": "reasons"} | waived),
         *remarks(differences, "differences"),
     ]
 
@@ -345,7 +348,7 @@ def _hardware(gpus: int | None, accelerator: str | None) -> str | None:
 
 def _fleet_blocks(servers: list[Record], gpus: list[Record]) -> list[Block]:
     columns = {"host": "name", "GPUs": "gpus", "tested": "tested", "status": "status"}
-    common = {"rules": "rules", "reasons": "rules_tripped", "waived": "rules_waived"}
+    common = {"rules": "rules", "reasons": "reasons", "waived": "rules_waived"}
     blocks = filled_table(list(map(describe, servers)), columns | common)
     if gpus:
         columns = {"host": "name", "GPU": "gpu_index", "score": "composite_score"}

@@ -92,9 +92,10 @@ def _measured_name(warehouse: Warehouse, model: str, lengths: str) -> str:
         *([f"There are curves of: {others}."] if others else []),
         *_runs_in_no_curve(warehouse),
         "Measure it, then `benchledger add sweep.json --chip NAME --accelerators N --precision P`:",
-        measuring_command(model, lengths, FIRST_LOADS),
     ]
-    raise UsageError(" ".join(sentences))
+    error = UsageError(" ".join(sentences))
+    error.add_note(measuring_command(model, lengths, FIRST_LOADS))
+    raise error
 
 
 def _runs_in_no_curve(warehouse: Warehouse) -> list[str]:

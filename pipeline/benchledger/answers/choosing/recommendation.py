@@ -101,7 +101,8 @@ def _curve_doubts(best: Record, options: list[Record]) -> Iterator[str]:
 
 def _unknown_costs(best: Record, following: Record | None, terms: Terms) -> Iterator[str]:
     if best["lacks_electricity"]:
-        yield "its electricity, which needs its watts and the price of a kWh"
+        lacking = "the price of a kWh" if terms.usd_per_kwh is None else "its watts"
+        yield f"its electricity, which needs {lacking}"
     if not following:
         return
     extra = "storage and traffic" if best["way"] == "rent" else "cooling, space and staff"

@@ -1,5 +1,7 @@
 """What needs a user's attention, for the run's summary, `status` and the report."""
 
+from datetime import UTC, datetime
+
 from benchledger.core.home import Home
 from benchledger.core.output import name_some, terminal_text
 from benchledger.core.settings import Settings
@@ -24,7 +26,11 @@ def attention(home: Home, settings: Settings, contents: Contents | None) -> list
             f"Servers that fail: {name_some(contents.failing_servers)}; see `benchledger gpus`."
         )
     if contents and contents.warning_servers:
-        items.append(f"Servers with a warning: {name_some(contents.warning_servers)}.")
+        names = name_some(contents.warning_servers)
+        items.append(f"Servers held back by a warning or a missing test: {names}.")
+    now, expiries = datetime.now(UTC).replace(tzinfo=None), contents.expiries if contents else {}
+    if expired := [name for name, end in expiries.items() if end < now]:
+        items.append(f"Servers whose tests have expired: {name_some(expired)}.")
     return items + [
         f"{new.source.title} has a new round, {new.release.release}. To follow it, add to"
         f" {home.settings.name}:\n[[{new.source.name}]]\n"

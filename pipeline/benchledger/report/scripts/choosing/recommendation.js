@@ -78,8 +78,9 @@ function unknownCosts(best, next, terms) {
   let extra = best.way === "rent" ? "storage and traffic" : "cooling, space and staff";
   if (best.way !== "rent" && next?.way !== "rent") extra = "support and network";
   const monthly = next && WHOLE.format((next.cost_usd - best.cost_usd) / (12 * terms.years));
+  const lacking = terms.usd_per_kwh == null ? "the price of a kWh" : "its watts";
   return [
-    best.lacks_electricity && "its electricity, which needs its watts and the price of a kWh",
+    best.lacks_electricity && `its electricity, which needs ${lacking}`,
     next && `costs that are left out, such as ${extra}, if they add $${monthly} a month`,
   ];
 }
