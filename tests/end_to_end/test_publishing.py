@@ -7,6 +7,7 @@ import pytest
 import requests
 
 from benchledger.answers.accepting.kit import kit
+from benchledger.cli import publisher
 from benchledger.core.ledger import Ledger
 from tests.support.captures import FAULTY_MEMORY, dcgm_diagnostic
 from tests.support.dagster_runs import history, last_materialization
@@ -106,6 +107,20 @@ def test_those_who_wait_are_told_of_a_failure_a_kill_and_a_stop(blank):
         assert [each.is_success for each in instance.get_runs()] == [True, False]
     with serving(blank, publish=True):
         wait_for(lambda: blank.one("select count(*) from gpu_servers") == 4)
+
+
+def test_a_worn_builder_is_replaced_between_runs(blank, monkeypatch):
+    monkeypatch.setattr(publisher, "RUNS_PER_BUILDER", 2)
+    warm, builders = publisher.Publisher(blank), []
+    warm.start()
+    try:
+        for _ in range(3):
+            assert warm.judge([]).result(300) == []
+            builders.append(warm._builder)
+    finally:
+        warm.stop()
+    assert builders[0] is not builders[2]
+    assert builders[0].process.returncode is not None
 
 
 def is_alive(process):

@@ -153,6 +153,12 @@ def test_a_need_that_cannot_be_planned_is_told_why(curves, arguments, message):
     assert message in curves.cli("plan", *arguments, status=2).stderr
 
 
+def test_the_command_in_a_refusal_stays_one_line(curves):
+    said = curves.cli("plan", "--need", "heron:8192/1024:1", status=2, env={"COLUMNS": "60"}).stderr
+    command = said.splitlines()[-1]
+    assert (command[:10], command[-6:]) == ("for cap in", "; done")
+
+
 def test_the_macro_too_keeps_mlperf_and_curves_apart(curves):
     with pytest.raises(duckdb.Error, match="never planned together"):
         curves.rows(f"from plan(needs := [{NEED}, ('a', 'Server', 1)])")

@@ -97,7 +97,7 @@ def test_explain_tells_a_card_s_life(lives):
     ]
     assert [each["verdict"] for each in life["tests"]] == ["fail", "pass"]
     assert [each["rule"] for each in life["findings"]] == ["tool_failed", "earlier_failure"]
-    failure = site.cli("explain", card, "--file", life["tests"][0]["report_id"]).stdout
+    failure = site.cli("explain", card, "--file", life["tests"][0]["report_id"][:8]).stdout
     assert "GPU 1: FAULTY" in failure
     assert "No published test" in site.cli("explain", "GPU-00000000", status=1).stderr
 

@@ -13,12 +13,16 @@ patterns as (
 ),
 
 -- Most GPUs have the same outcomes, so each pattern of them is summed up once.
+examples as (
+    select distinct on (pattern) * from patterns
+),
+
 verdicts as (
     select
         examples.pattern,
         {{ summary_of_checks() }}
     from judgements
-    inner join (select distinct on (pattern) * from patterns) as examples using (report_id, gpu_id)
+    inner join examples using (report_id, gpu_id)
     group by examples.pattern
 ),
 

@@ -16,19 +16,23 @@ sizes as (
     from fetched
     inner join {{ ref('stg_inferencex__points') }} using (sha256)
     group by all
+),
+
+compared as (
+    {{ with_usual_size('sizes') }}
 )
 
 select
     fetched.*,
     case
-        when 2 * sizes.size < sizes.usual_size
+        when 2 * compared.size < compared.usual_size
             then format(
-                'it has lost most of its rows: {} where {} are usual', sizes.size, sizes.usual_size
+                'it has lost most of its rows: {} where {} are usual',
+                compared.size, compared.usual_size
             )
     end as skipped_as
 from fetched
-left join ({{ with_usual_size('sizes') }}) as sizes
-    on (fetched.release, fetched.position) = (sizes.series, sizes.position)
+left join compared on (fetched.release, fetched.position) = (compared.series, compared.position)
 union all by name
 select
     sha256,

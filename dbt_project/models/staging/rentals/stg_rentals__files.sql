@@ -45,6 +45,10 @@ sizes as (
     from dated
     where listed_on is not null and misdating is null
     group by all
+),
+
+days as (
+    {{ with_usual_size('sizes') }}
 )
 
 select
@@ -58,5 +62,4 @@ select
             )
     end as skipped_as
 from dated
-left join ({{ with_usual_size('sizes') }}) as days
-    on (dated.release, dated.listed_on) = (days.series, days.position)
+left join days on (dated.release, dated.listed_on) = (days.series, days.position)

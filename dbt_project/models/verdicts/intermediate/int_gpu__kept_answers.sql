@@ -9,7 +9,7 @@
 with unjudged as (
     select * from {{ ref('int_gpu__test_digests') }}
     {%- if is_incremental() %}
-    anti join {{ this }} using (digest)
+    where digest not in (select kept.digest from {{ this }} as kept)
     {%- endif %}
 )
 
