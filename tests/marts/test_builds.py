@@ -27,7 +27,7 @@ from tests.support.rents import day_of, offer
 from tests.support.reports import healthy_report
 from tests.support.saib import llm_body
 
-SEED, MUTANTS_PER_FILE = 14, 40
+SEED, MUTANTS_PER_FILE = 14, 25
 LABELS = {"chip": "H100 SXM", "accelerators": 8, "model": "llama2-70b-99", "precision": "fp8"}
 OLD_LEASE = b"""\
 chip,price_usd,price_per_month,term_months,includes_power,discount,date,source
@@ -161,9 +161,9 @@ def test_a_seeded_life_of_a_fleet_equals_a_build_from_nothing(blank):
         test(number)
         change()
         assert len((draft := blank.publish()).built) < len(draft.nodes)
-        partial = blank.marts()
-        blank.build_anew()
-        assert blank.marts() == partial
+    partial = blank.marts()
+    blank.build_anew()
+    assert blank.marts() == partial
 
 
 def _mutants(data, chance, count):

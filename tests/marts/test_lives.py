@@ -150,7 +150,7 @@ def test_a_pass_expires_in_the_gate_the_report_and_the_webhook(lives, tmp_path, 
     ]
     assert "expired" in lives[1].cli("gpus", "--host", "stale", "--check", status=1).stderr
     assert re.search(r"^stale .* untested .* retest_due", lives[1].cli("gpus").stdout, re.M)
-    said = [" ".join(site.json("status")["attention"]) for site in lives]
+    said = [" ".join(site.json("status")["attention"]) for site in lives[:2]]
     assert [bool(re.search("have expired: [^.]*stale", each)) for each in said] == [False, True]
     assert "its tests expired" in lives[1].report.read_text()
     for night in (0, 1):

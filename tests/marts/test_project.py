@@ -143,7 +143,7 @@ def test_make_dbt_gives_a_run_s_tables_and_leaves_the_home_alone(sample, tmp_pat
     make_dbt(site, "build --exclude-resource-type unit_test")
     assert scratch.marts() == sample.marts()
     assert "benchledger.rules.rule_load_test" in make_dbt(site, "ls --select rules")
-    make_dbt(site, "docs generate")
+    make_dbt(site, "docs generate --no-compile")
     catalog = json.loads((scratch.root / "target/catalog.json").read_text())
     assert "model.benchledger.mlperf_pairs" in catalog["nodes"]
     assert site.warehouse.read_bytes() == published
