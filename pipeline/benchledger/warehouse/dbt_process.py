@@ -17,7 +17,7 @@ from benchledger.core.home import Home
 log = logging.getLogger(__name__)
 LAUNCHER = ("-P", "-m", "benchledger.warehouse.launcher")
 QUIET = ("--log-level", "none", "--log-level-file", "none", "--no-use-colors")
-PROGRESS_EVERY_NODES = 100
+PROGRESS_EVERY_NODES = 110
 OUT_OF_MEMORY = "Out of Memory"
 _FAULTS_OF_THE_MACHINE = ("IO Error", OUT_OF_MEMORY)
 
