@@ -40,7 +40,12 @@ where summary_sha256 is not null
 {%- set few_rows = 5 %}
 select
     *,
-    greatest(size, quantile_disc(size, 0.5) over earlier) as earlier_size,
+    greatest(
+        size,
+        quantile_disc(size, 0.5) over earlier,
+        -- In a young series, a loss or two would already be the median.
+        case when count(*) over earlier < 2 * {{ lasting_positions }} then max(size) over recent end
+    ) as earlier_size,
     count(*) over onward = {{ lasting_positions }}
     and 2 * max(size) over onward < earlier_size as has_shrunk,
     case when earlier_size > {{ few_rows }} and not has_shrunk then earlier_size end as usual_size
@@ -48,6 +53,7 @@ from {{ sizes }}
 window
     in_order as (partition by series order by position),
     earlier as (in_order rows between 14 preceding and 1 preceding),
+    recent as (in_order rows between {{ lasting_positions - 1 }} preceding and 1 preceding),
     onward as (in_order rows between current row and {{ lasting_positions - 1 }} following)
 {%- endmacro %}
 

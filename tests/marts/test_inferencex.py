@@ -59,6 +59,7 @@ ARRIVALS = {
     "dropped": ([("add", OLD), ("fetch", NEW), ("fetch", {})], {}),
     "lost-most": ([("fetch", MANY), ("fetch", FEW[0])], MANY),
     "lost-all": ([("fetch", MANY), ("fetch", {})], MANY),
+    "lost-thrice": ([("fetch", each) for each in (MANY, *FEW[:3])], MANY),
     "lost-and-found": ([("fetch", MANY), ("fetch", FEW[0]), ("fetch", MANY)], MANY),
     "shrunk": ([("fetch", each) for each in (MANY, *FEW)], FEW[-1]),
     "retracted": ([("add", OLD), ("retract", NEW)], OLD),
@@ -181,7 +182,7 @@ def test_which_response_is_current(made_up, model):
 def test_a_response_that_lost_most_of_its_rows_is_named_while_it_is_the_last(made_up):
     assert made_up.rows("select file_name, reason from rejected_inputs order by all") == [
         (f"InferenceX {name}", "it has lost most of its rows: 1 where 10 are usual")
-        for name in ("lost-all", "lost-most")
+        for name in ("lost-all", "lost-most", "lost-thrice")
     ]
 
 
